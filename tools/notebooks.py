@@ -47,10 +47,14 @@ def address() -> str:
     return yaml.safe_load(CONFIG.read_text(encoding="utf-8"))["repository"]["url"]
 
 
+def set_up_cell(url: str) -> nbformat.NotebookNode:
+    install = NO_ADDRESS if url == UNSET else f"%pip install -q git+{url}"
+    return new_code_cell(SET_UP.format(install=install), metadata={"tags": ["remove-cell"]})
+
+
 def synced(path: Path) -> str:
     """The text that the notebook at `path` should have."""
-    install = NO_ADDRESS if address() == UNSET else f"%pip install -q git+{address()}"
-    cells = [new_code_cell(SET_UP.format(install=install), metadata={"tags": ["remove-cell"]})]
+    cells = [set_up_cell(address())]
     old = [c for c in nbformat.read(path, 4).cells if not c.source.startswith("# Set-up:")]
     while old:
         cell = old.pop(0)
