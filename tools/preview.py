@@ -1,16 +1,18 @@
-"""Build one page on its own, check it, and photograph it: wide and light, then narrow and dark.
+"""Check pages and photograph them, wide and narrow, light and dark.
 
-python -m tools.preview 05
+python -m tools.preview 05     build that page on its own first
+python -m tools.preview        every page of the built book
 """
 
 import io
 import shutil
 import sys
+from itertools import product
 from pathlib import Path
 
 import yaml
 from PIL import Image
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 from tools import browser
 from tools.build import jupyter_book
@@ -51,28 +53,49 @@ def photograph(page: Page, prefix: Path) -> None:
         sheet.save(f"{prefix}-{sheet_number}.png", compress_level=1)
 
 
-def main(prefix: str) -> None:
-    source = pages(prefix, suffixes=(".ipynb", ".md"))[0]
-    out = ROOT / "_build" / "preview" / source.stem
-    url = build_alone(source, out).as_uri()
+def look(chromium: Browser, html: Path, out: Path) -> list[str]:
+    """Photograph a built page into the folder `out`, and return its faults."""
+    out.mkdir(parents=True, exist_ok=True)
     for old in out.glob("*.png"):
         old.unlink()
+    found = []
+    for width, dark in product((1280, 390), (False, True)):
+        page, faults = browser.new_page(chromium, width, dark)
+        browser.open_page(page, html.as_uri())
+        faults += browser.visible_faults(page)
+        photograph(page, out / f"{width}-{'dark' if dark else 'light'}")
+        found += faults
+        page.close()
+    return list(dict.fromkeys(found))
+
+
+def try_out(chromium: Browser, html: Path) -> list[str]:
+    """The slower checks, which tests/site makes on the whole book: axe, and the keyboard."""
+    page, faults = browser.new_page(chromium, 390, dark=True)
+    browser.open_page(page, html.as_uri())
+    if browser.AXE.exists():
+        faults += browser.accessibility_faults(page)
+    return browser.dead_widgets(page) + faults
+
+
+def main(prefixes: list[str]) -> None:
     with sync_playwright() as playwright:
         chromium = browser.launch(playwright)
         if chromium is None:
-            raise SystemExit(f"Built {url}, but found no Chromium to look at it with.")
-        found = []
-        for width, dark in ((1280, False), (390, True)):
-            page, faults = browser.new_page(chromium, width, dark)
-            browser.open_page(page, url)
-            faults += browser.visible_faults(page)
-            photograph(page, out / f"{width}-{'dark' if dark else 'light'}")
-            if dark and browser.AXE.exists():
-                faults += browser.accessibility_faults(page)
-            found += faults + (browser.dead_widgets(page) if dark else [])
-            page.close()
-    print(url, *sorted(out.glob("*.png")), *dict.fromkeys(found) or ["No faults found."], sep="\n")
+            raise SystemExit("Found no Chromium. Put it on the PATH, or name it in $CHROMIUM.")
+        for source in pages(*prefixes, suffixes=(".ipynb", ".md")):
+            out = ROOT / "_build" / "preview" / source.stem
+            if prefixes:
+                html = build_alone(source, out)
+                faults = look(chromium, html, out) + try_out(chromium, html)
+            else:
+                html = ROOT / "_build" / "html" / "book" / f"{source.stem}.html"
+                if not html.exists():
+                    raise SystemExit(f"{html} is missing: run `make book` first.")
+                faults = look(chromium, html, out)
+            print(f"{html.as_uri()}, photographed in {out}", flush=True)
+            print(*faults or ["No faults found."], sep="\n")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(sys.argv[1:])
