@@ -100,12 +100,13 @@ EXERCISES = [
     Exercise(
         solution=surviving_shares,
         title="What does the memory keep?",
-        prompt="""At step $t$ a gated memory becomes $c_t = f_t c_{t-1} + u_t$, where $f_t$ is
-        `forget[t]` and $u_t$ is what the step writes. The final memory is a weighted sum of all the
-        $u_t$. Compute the weights. A gate may be exactly 0.""",
+        prompt=r"""A gated memory starts at 0, and at step $t$ it becomes $c_t = f_t c_{t-1} + u_t$.
+        Here $f_t$ is `forget[t]`, and $u_t$ is what the step writes. Multiplied out, the final
+        memory is $s_0 u_0 + s_1 u_1 + \cdots$. Compute the shares $s_t$. They need not sum to 1,
+        and a gate may be exactly 0.""",
         hints=(
             "Write out three steps on paper. Which gates multiply $u_0$? Which multiply $u_2$?",
-            "The last weight is 1. Work backwards from there.",
+            "The last share is 1. Work backwards from there.",
         ),
         difficulty=3,
         minutes=12,
@@ -147,11 +148,11 @@ QUIZ = [
         ),
     ),
     (
-        "A text becomes 10 times as long. How many more pairs of tokens does attention compare?",
+        "A text becomes 10 times as long. How many pairs of tokens does attention compare?",
         ("About 100 times as many.", "10 times as many tokens each look at 10 times as many."),
         ("About 10 times as many.", "That is how the work of an RNN or a CNN grows."),
         (
-            "No more: the path is still one step long.",
+            "As many as before: the path is still one step long.",
             "Each path is short, but there is one for every pair.",
         ),
     ),
