@@ -34,6 +34,21 @@ def test_neither_the_cache_nor_the_batch_changes_a_result(search, seed):
         assert search(ModelStep(model, row[row != 0][None]), START[:1], END, limit) == [result]
 
 
+@pytest.mark.parametrize("source", [SOURCE, SOURCE.flip(1)], ids=["right", "left"])
+@pytest.mark.parametrize("tokens", [1, 8])
+def test_encoding_a_padded_source_in_groups_changes_nothing(source, tokens, monkeypatch):
+    model = tiny(0)
+    whole = model(source, START)[:, -1]
+    monkeypatch.setattr(decoding, "ENCODE_TOKENS", tokens)
+    assert_close(ModelStep(model, source)(START), whole)
+    assert_close(ModelStep(model, source + (source == 0), keep=source != 0)(START), whole)
+
+
+def test_greedy_chooses_alike_in_single_and_double_precision():
+    single, double = (ModelStep(model, SOURCE) for model in (tiny(0).float(), tiny(0)))
+    assert greedy(single, START, END, LIMITS) == greedy(double, START, END, LIMITS)
+
+
 @pytest.mark.parametrize("search", SEARCHES)
 def test_left_padded_prompts_continue_as_they_do_alone(search):
     model, prompts = tiny(0, tl.DecoderOnly), SOURCE.flip(1)

@@ -12,9 +12,10 @@ from jaxtyping import Float, Int
 from torch import Tensor
 
 from transformer_lib.model.cache import KVCache
-from transformer_lib.model.transformer import DecoderOnly, Transformer
+from transformer_lib.model.transformer import DecoderOnly, Transformer, layout
 
 Ids = Int[Tensor, "batch seq"]
+ENCODE_TOKENS = 1000  # in one call of the encoder: its tensors then stay in the processor's cache
 
 
 @runtime_checkable
@@ -52,7 +53,7 @@ class ModelStep:
         self.encoded: tuple[Tensor, ...] = ()  # the memory and its mask
         self.keep = keep
         if isinstance(model, Transformer) and source is not None:
-            self.encoded, self.keep = model.encode(source, keep), None
+            self.encoded, self.keep = _encode(model, source, keep), None
 
     @torch.no_grad()
     def __call__(self, ids: Ids) -> Float[Tensor, "batch vocab"]:
@@ -73,9 +74,28 @@ class ModelStep:
             self.cache.reorder(rows)
 
 
+def _encode(model: Transformer, source: Tensor, keep: Tensor | None) -> tuple[Tensor, Tensor]:
+    """`model.encode`, a few rows at a time, each group without the padding that it all shares."""
+    if source.numel() <= ENCODE_TOKENS:
+        return model.encode(source, keep)
+    mask, _ = layout(model.config, source, keep)
+    keep, rows = mask[:, 0, 0], max(1, ENCODE_TOKENS // source.shape[1])
+    memory = model.output.weight.new_zeros(*source.shape, model.config.d_model)
+    for ids, real, out in zip(*(x.split(rows) for x in (source, keep, memory)), strict=True):
+        width = int(real.any(dim=0).cumsum(dim=0).argmax()) + 1  # up to the last real token
+        out[:, :width] = model.encode(ids[:, :width], real[:, :width])[0]
+    return memory, mask
+
+
 def greedy(step: Step, prefix: Ids, end_id: int, limit: int | Tensor) -> list[list[int]]:
     """Always take the likeliest token."""
-    return _extend(step, prefix, end_id, limit, lambda logits: logits.max(dim=-1).indices)
+    return _extend(step, prefix, end_id, limit, _argmax)
+
+
+def _argmax(logits: Float[Tensor, "batch vocab"]) -> Int[Tensor, " batch"]:
+    if logits.is_cpu and logits.dtype == torch.float32:  # NumPy's is many times faster there
+        return torch.from_numpy(logits.numpy(force=True).argmax(axis=-1))
+    return logits.argmax(dim=-1)
 
 
 def sample(

@@ -49,7 +49,7 @@ class Transformer(nn.Module):
         self, source: Tensor, keep: Tensor | None = None
     ) -> tuple[Float[Tensor, "batch source d_model"], Tensor]:
         """The encoder's output (the memory), and the mask that hides its padding."""
-        mask, positions = _layout(self.config, source, keep)
+        mask, positions = layout(self.config, source, keep)
         x = self.source_embedding(source, positions)
         return self.encoder(x, mask=mask, positions=positions), mask
 
@@ -116,14 +116,14 @@ class EncoderOnly(nn.Module):
         """Logits for the word at each position, and for the class, read at the first real token."""
         hidden = self.encode(ids, keep, segments)
         words = self.word_norm(ACTIVATIONS[self.config.activation](self.word_transform(hidden)))
-        first = _layout(self.config, ids, keep)[0].flatten(1).int().argmax(dim=1)
+        first = layout(self.config, ids, keep)[0].flatten(1).int().argmax(dim=1)
         summary = self.pool(hidden[torch.arange(len(ids), device=ids.device), first]).tanh()
         return note(self, "logits", self.output(words)), self.classifier(summary)
 
     def encode(
         self, ids: Tensor, keep: Tensor | None = None, segments: Tensor | None = None
     ) -> Float[Tensor, "batch seq d_model"]:
-        mask, positions = _layout(self.config, ids, keep)
+        mask, positions = layout(self.config, ids, keep)
         x = self.embedding(ids, positions)
         x = x + self.segment(torch.zeros_like(ids) if segments is None else segments)
         return self.encoder(self.embedding_norm(x), mask=mask, positions=positions)
@@ -136,7 +136,7 @@ def _output_layer(config: Config, embedding: TokenEmbedding, bias: bool = False)
     return layer
 
 
-def _layout(config: Config, ids: Tensor, keep: Tensor | None) -> tuple[Tensor, Tensor]:
+def layout(config: Config, ids: Tensor, keep: Tensor | None) -> tuple[Tensor, Tensor]:
     """The padding mask (batch, 1, 1, key) and the positions (batch, seq)."""
     if ids.ndim != 2 or ids.numel() == 0:
         raise ValueError(
@@ -154,7 +154,7 @@ def _causal_layout(
     config: Config, ids: Tensor, keep: Tensor | None, cache: KVCache | None
 ) -> tuple[slice, Tensor, Tensor]:
     """Which positions are new, their rows of the causal and padding masks, and all positions."""
-    mask, positions = _layout(config, ids, keep)
+    mask, positions = layout(config, ids, keep)
     new = slice(0 if cache is None else cache.length, None)
     if new.start >= ids.shape[1]:
         raise ValueError("The cache already covers these tokens: pass the whole sequence so far.")
