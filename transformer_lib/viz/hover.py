@@ -14,7 +14,7 @@ from transformer_lib.viz.plots import as_array
 
 # plotly draws its own colours, so these mid-tones of the series serve on light and dark pages.
 COLORS = ("#8a68d6", "#b9892b", "#4a90ad", "#cb669e", "#7f889a")
-DASHES = ("solid", "dash", "dashdot", "dot", "longdash")
+DASHES = ("solid", "dash", "dashdot", "dot", "longdash", "longdashdot")
 
 
 @dataclass(repr=False)
@@ -71,11 +71,11 @@ def hover_lines(
         points = {"x": as_array(xs).tolist(), "y": as_array(curve).tolist()}
         figure.add_scatter(**points, name=escape(name), line_dash=DASHES[index % len(DASHES)])
     for axis, title in (("x", x), ("y", y)):
-        layout = {"title": escape(title), "type": "log" if axis in log else "linear"}
-        figure.update_layout(
-            {
-                f"{axis}axis": layout
-                | {"hoverformat": ".3~g", "automargin": True, "exponentformat": "power"}
-            }
+        figure.layout[f"{axis}axis"].update(
+            title=escape(title),
+            type="log" if axis in log else "linear",
+            hoverformat=".3~g",
+            exponentformat="power",
+            automargin=True,
         )
     return HoverPlot(figure.update_layout(hovermode="x unified"), alt, caption)
