@@ -8,7 +8,7 @@ const TABLE_KEYS = ["table", "d_model", "base", "length"];
 const CURVE_HUES = ["position", "weight", "ink", "muted"];
 const [PLOT_LEFT, PLOT_RIGHT] = [56, 14]; // lineChart's margins: all three plots share one axis
 // A canvas cannot follow the theme. These mid-tones of "positive" and "negative" suit both.
-const [GOLD, TEAL] = [[196, 140, 30], [50, 135, 175]];
+const [AMBER, SLATE] = [[196, 140, 30], [50, 135, 175]];
 
 /** Positions per radian. Dimensions 2i and 2i + 1 share it. */
 const slowness = (dimension, dModel, base) => base ** ((dimension - (dimension % 2)) / dModel);
@@ -58,7 +58,7 @@ function paint(canvas, table) {
   for (let x = 0; x < across; x++) {
     for (let y = 0; y < down; y++) {
       const value = table[x][y];
-      const color = value < 0 ? TEAL : GOLD;
+      const color = value < 0 ? SLATE : AMBER;
       const at = 4 * (y * across + x);
       for (let channel = 0; channel < 3; channel++) pixels[at + channel] = color[channel];
       pixels[at + 3] = (255 * Math.abs(value)) / limit;
@@ -197,7 +197,7 @@ export default widget("position-curves", "Positional encoding", (root, state) =>
     redraw(hands, dials(vector, width));
     redraw(curves, lineChart(dimensions().map(curve), { ...shared, y: "value", yRange, alt: waves }));
     redraw(frame, heatmapFrame(width, [table.length, vector.length], position, dimensions()));
-    redraw(key, note(`Gold is +${number(limit)}, blue is −${number(limit)}, and blank is 0.`));
+    redraw(key, note(`Amber is +${number(limit)}, blue is −${number(limit)}, and blank is 0.`));
     redraw(similar, lineChart([likeness], { ...shared, y: "cosine", yRange: [floor, 1], alt: peak }));
 
     const values = dimensions().map((j) => `${number(vector[j])} in dimension ${j}`);
