@@ -1,6 +1,8 @@
+import pytest
 import torch
 
 from transformer_lib import exercises
+from transformer_lib.exercises import catalog
 
 
 def check(answer):
@@ -29,6 +31,25 @@ def test_the_common_accidents_are_explained():
     assert "shape (2,)" in check(lambda q, k: q[0]).diagnosis
     assert "NaN" in check(lambda q, k: q @ k.T * torch.nan).diagnosis
     assert "raised ZeroDivisionError" in check(lambda q, k: 1 / 0).diagnosis
+
+
+def test_torchs_own_not_implemented_error_is_a_failed_attempt():
+    result = check(lambda q, k: q & k)
+    assert result.status == "failed" and "Float" in result.diagnosis
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "status"),
+    [
+        ("patient_1", "~mask", "mask", "failed"),
+        ("patient_5", "if training", "if not training", "failed"),
+        ("patient_5", "if training:", "if training:  # why?", "not attempted"),
+    ],
+)
+def test_any_change_to_a_starters_code_is_an_attempt(name, old, new, status):
+    namespace = {"torch": torch}
+    exec(catalog.find(name).stub_code.replace(old, new), namespace)
+    assert exercises.check(namespace[name]).status == status
 
 
 def test_checking_leaves_the_notebooks_random_numbers_alone():

@@ -6,17 +6,16 @@ import inspect
 import random
 import textwrap
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from numbers import Real
 from types import CodeType
 from typing import Any, Literal
 
-import numpy as np
 import torch
 from torch import Tensor
 
+from transformer_lib.exercises.comparison import difference
 from transformer_lib.exercises.definition import Answer, Exercise
 
 
@@ -46,15 +45,16 @@ def run_check(exercise: Exercise, answer: Answer, seed: int = 0) -> Result:
         cases = list(exercise.cases())
     for case in cases:
         got = _call(answer, case)
-        if isinstance(got, NotImplementedError):
+        # The stub's error has no message. torch raises the same type for `floats & floats`.
+        if isinstance(got, NotImplementedError) and not str(got):
             return Result(exercise.name, "not attempted")
         expected = _call(exercise.solution, case)
         if isinstance(got, Exception):
             fault: str | None = _crash(got)
         elif exercise.judge is not None and got is not None:
-            fault = _judge(exercise, got, case)
+            fault = _judge(exercise.judge, got, case)
         else:
-            fault = _difference(got, expected, exercise.tolerance)
+            fault = difference(got, expected, exercise.tolerance)
         if fault is None:
             continue
         if exercise.starter is not None and _same_code(answer, exercise.starter):
@@ -87,9 +87,8 @@ def _call(function: Answer, case: tuple) -> Any:
             return error
 
 
-def _judge(exercise: Exercise, got: Any, case: tuple) -> str | None:
-    assert exercise.judge is not None
-    verdict = _call(lambda *arguments: exercise.judge(got, *arguments), case)  # type: ignore[misc]
+def _judge(judge: Answer, got: Any, case: tuple) -> str | None:
+    verdict = _call(lambda *arguments: judge(got, *arguments), case)
     if isinstance(verdict, Exception):
         return f"The result does not have the form that the docstring asks for ({verdict})."
     return verdict
@@ -104,51 +103,12 @@ def _diagnose(exercise: Exercise, answer: Answer, cases: list[tuple]) -> str | N
     def alike(got: Any, wrong: Any) -> bool:
         if isinstance(got, Exception) or isinstance(wrong, Exception):
             return type(got) is type(wrong)
-        return _difference(got, wrong, exercise.tolerance) is None
+        return difference(got, wrong, exercise.tolerance) is None
 
     for diagnosis, mistake in exercise.mistakes.items():
         if all(alike(got, _call(mistake, case)) for got, case in zip(outcomes, cases, strict=True)):
             return diagnosis
     return None
-
-
-def _difference(got: Any, expected: Any, tolerance: float) -> str | None:
-    """How `got` differs, if it does. Lists, arrays and tensors of the same numbers are equal."""
-    if got is None and expected is not None:
-        return "The function gave None. Is a return statement missing?"
-    if isinstance(expected, Tensor | Real):
-        return _numeric_difference(got, expected, tolerance)
-    if isinstance(expected, Mapping):
-        if not isinstance(got, Mapping) or got.keys() != expected.keys():
-            return "The result should be a dict with exactly the expected keys."
-        got, expected = [got[key] for key in expected], list(expected.values())
-    if isinstance(expected, list | tuple):
-        if not isinstance(got, list | tuple | Tensor | np.ndarray) or getattr(got, "ndim", 1) == 0:
-            return f"The result should be a {type(expected).__name__}, not {type(got).__name__}."
-        if len(got) != len(expected):
-            return f"The result should have {len(expected)} items, but has {len(got)}."
-        faults = (_difference(a, b, tolerance) for a, b in zip(got, expected, strict=True))
-        return next(filter(None, faults), None)
-    return None if (got == expected) is True else "The result is not the expected one."
-
-
-def _numeric_difference(got: Any, expected: Any, tolerance: float) -> str | None:
-    try:
-        a, b = (torch.as_tensor(x).detach().cpu() for x in (got, expected))
-    except (TypeError, ValueError, RuntimeError):
-        kind = "a tensor" if isinstance(expected, Tensor) else "a number"
-        return f"The result should be {kind}, not {type(got).__name__}."
-    if a.shape != b.shape:
-        return f"The result has shape {tuple(a.shape)}, but should have {tuple(b.shape)}."
-    if isinstance(expected, Tensor) and b.dtype == torch.bool != a.dtype:
-        return f"The result should hold True and False (torch.bool), not {a.dtype}."
-    exact = not b.is_floating_point()  # a count that is off by one is wrong, however large
-    a, b = a.double(), b.double()
-    if torch.allclose(a, b, rtol=0 if exact else tolerance, atol=tolerance / 10, equal_nan=True):
-        return None
-    if (a.isnan() & ~b.isnan()).any():
-        return "The result holds NaN. Look for 0 / 0, inf - inf, log(0) or an exp that overflows."
-    return "The result has the right shape, but its values differ."
 
 
 def _crash(error: Exception) -> str:
@@ -161,9 +121,14 @@ def _crash(error: Exception) -> str:
 def _same_code(a: Answer, b: Answer) -> bool:
     """Whether two functions use the same names, constants and operators, in the same order."""
 
+    # The rest of the bytecode differs between a module and a notebook, for the very same source.
     def essence(code: CodeType) -> list:
-        steps = [step for step in dis.get_instructions(code) if step.opcode not in dis.hasjrel]
-        parts = [step.argval for step in steps if step.argrepr]
+        parts = []
+        for step in dis.get_instructions(code):
+            if step.opcode in dis.hasjrel or step.opname.startswith("UNARY"):  # if, not, ~, -
+                parts.append(step.opname)
+            elif step.argrepr:
+                parts.append(step.argval)
         return [essence(part) if isinstance(part, CodeType) else part for part in parts]
 
     return inspect.isfunction(a) and essence(a.__code__) == essence(b.__code__)
