@@ -3,9 +3,6 @@
 from collections.abc import Callable
 
 import torch
-from torch import cat
-from torch.nn.functional import scaled_dot_product_attention
-from torch.nn.functional import scaled_dot_product_attention as fused_attention
 
 
 def broken_1(q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, mask: torch.Tensor) -> tuple:
@@ -37,7 +34,7 @@ def broken_2(
     q = q.reshape(batch, n_heads, seq, -1)
     k = k.reshape(batch, n_heads, seq, -1)
     v = v.reshape(batch, n_heads, seq, -1)
-    heads = scaled_dot_product_attention(q, k, v, mask)
+    heads = torch.nn.functional.scaled_dot_product_attention(q, k, v, mask)
     return heads.transpose(1, 2).reshape(batch, seq, d_model)
 
 
@@ -47,7 +44,7 @@ def patient_2(
     batch, seq, d_model = q.shape
     # reshape only regroups the numbers in the order in which they lie. transpose moves an axis.
     q, k, v = (x.reshape(batch, seq, n_heads, -1).transpose(1, 2) for x in (q, k, v))
-    heads = scaled_dot_product_attention(q, k, v, mask)
+    heads = torch.nn.functional.scaled_dot_product_attention(q, k, v, mask)
     return heads.transpose(1, 2).reshape(batch, seq, d_model)
 
 
@@ -175,14 +172,14 @@ def broken_10(q: torch.Tensor, k: torch.Tensor, v: torch.Tensor) -> torch.Tensor
 
     q is (batch, head, new, d_head). k and v hold the cached tokens, then the new ones.
     """
-    return fused_attention(q, k, v, is_causal=True)
+    return torch.nn.functional.scaled_dot_product_attention(q, k, v, is_causal=True)
 
 
 def patient_10(q: torch.Tensor, k: torch.Tensor, v: torch.Tensor) -> torch.Tensor:
     new, total = q.shape[-2], k.shape[-2]
     # is_causal takes the top rows of the triangle. The new queries are its bottom rows.
     mask = q.new_ones(total, total, dtype=torch.bool).tril()[total - new :]
-    return fused_attention(q, k, v, mask)
+    return torch.nn.functional.scaled_dot_product_attention(q, k, v, mask)
 
 
 def broken_11(
@@ -196,7 +193,7 @@ def broken_11(
     beam, vocab = log_probs.shape
     scores, best = (scores[:, None] + log_probs).flatten().topk(beam)
     parents, tokens = best // vocab, best % vocab
-    ids = cat([ids[parents], tokens[:, None]], dim=1)
+    ids = torch.cat([ids[parents], tokens[:, None]], dim=1)
     return ids, scores, cache
 
 
@@ -206,7 +203,7 @@ def patient_11(
     beam, vocab = log_probs.shape
     scores, best = (scores[:, None] + log_probs).flatten().topk(beam)
     parents, tokens = best // vocab, best % vocab
-    ids = cat([ids[parents], tokens[:, None]], dim=1)
+    ids = torch.cat([ids[parents], tokens[:, None]], dim=1)
     return ids, scores, [(k[parents], v[parents]) for k, v in cache]  # the past moves with its beam
 
 

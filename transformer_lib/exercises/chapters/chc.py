@@ -13,11 +13,15 @@ from transformer_lib.exercises.definition import Answer, Exercise
 from transformer_lib.model.masks import causal_mask
 from transformer_lib.model.norms import LayerNorm
 
-FUSED = "from torch.nn.functional import scaled_dot_product_attention"
-
 
 def _patient(
-    number: int, title: str, *, unchanged: str, mistakes: Mapping[str, Answer], **fields: Any
+    number: int,
+    title: str,
+    *,
+    symptom: str,
+    unchanged: str,
+    mistakes: Mapping[str, Answer],
+    **fields: Any,
 ) -> Exercise:
     """`unchanged` is the diagnosis for an edit that leaves the bug as it was."""
     broken = getattr(patients, f"broken_{number}")
@@ -26,6 +30,8 @@ def _patient(
         solution=getattr(patients, f"patient_{number}"),
         starter=broken,
         title=title,
+        prompt=f"{symptom} Mend the function below.",
+        # Wrapped, because the checker takes the starter itself for no attempt.
         mistakes={unchanged: lambda *arguments: broken(*arguments), **mistakes},
         **fields,
     )
@@ -148,18 +154,15 @@ def _loss_cases() -> Iterator[tuple]:
         yield size * torch.randn(4, 6), torch.randint(6, (4,)), smoothing
 
 
-def _floored_loss(floor: float) -> Answer:
-    def loss(logits: Tensor, labels: Tensor, smoothing: float) -> Tensor:
-        return patients.patient_12((logits.softmax(-1) + floor).log(), labels, smoothing)
-
-    return loss
+def _floored_loss(logits: Tensor, labels: Tensor, smoothing: float) -> Tensor:
+    return patients.patient_12((logits.softmax(-1) + 1e-9).log(), labels, smoothing)
 
 
 PATIENTS = [
     _patient(
         1,
         "Word salad",
-        prompt="Every shape is right and nothing raises an error, yet the French is nonsense.",
+        symptom="Every shape is right and nothing raises an error, yet the French is nonsense.",
         hints=(
             "A query shares out a total weight of 1. Add up one row of the weights.",
             "Name the four axes of `scores`, and count them from 0.",
@@ -177,13 +180,12 @@ PATIENTS = [
     _patient(
         2,
         "Right for one token",
-        prompt="This part agrees with the library on one token, and on nothing longer.",
+        symptom="This part agrees with the library on one token, and on nothing longer.",
         hints=(
             "Try `torch.arange(8).reshape(1, 2, 4)` as `v`. Which numbers does head 0 get?",
             "The last line joins the heads in two steps. Splitting should undo both.",
         ),
         cases=_head_cases,
-        imports=FUSED,
         unchanged="A head still gets whole tokens, instead of one slice of every token. reshape "
         "cannot move an axis.",
         mistakes={
@@ -197,12 +199,12 @@ PATIENTS = [
     _patient(
         3,
         "Three innocent lines",
-        prompt="The weights were trained in a pre-norm model, and do badly in this one.",
+        symptom="The weights were trained in a pre-norm model, and do badly in this one.",
         hints=("Suppose that the sub-layer returns zeros. What should come out, and what does?",),
         difficulty=1,
         minutes=5,
         cases=_residual_cases,
-        imports=capstone.CALLABLE,
+        imports="from collections.abc import Callable",
         unchanged="The norm still overwrites x, so the residual path does not carry the input.",
         mistakes={
             "That is post-norm: a sound design, but not the one that these weights learned.": (
@@ -216,7 +218,7 @@ PATIENTS = [
     _patient(
         4,
         "Nearly right",
-        prompt="The translations look fine, but the logits do not match the library's.",
+        symptom="The translations look fine, but the logits do not match the library's.",
         hints=(
             "Work out `[1, 2, 3, 4]` on paper. The last entry should be 1.3416.",
             "There are two faults. The second shows on very small inputs, or with a large `eps`.",
@@ -235,7 +237,7 @@ PATIENTS = [
     _patient(
         5,
         "Two opinions",
-        prompt="With no dropout at all, this model scores one sentence in two different ways.",
+        symptom="With no dropout at all, this model scores one sentence in two different ways.",
         hints=("Validation feeds the whole reference at once, just as training does.",),
         difficulty=1,
         minutes=5,
@@ -253,7 +255,7 @@ PATIENTS = [
     _patient(
         6,
         "Left and right",
-        prompt="Padding a target on the right changes nothing. Padding it on the left does.",
+        symptom="Padding a target on the right changes nothing. Padding it on the left does.",
         hints=(
             "Write down the shape of `padding`, and name its axes.",
             "On the right, the causal mask happens to hide the padding from every real token.",
@@ -273,9 +275,9 @@ PATIENTS = [
     _patient(
         7,
         "Bad company",
-        prompt="A sentence that is fine alone goes wrong in a batch of four. Three raise an error.",
+        symptom="Sentences that are fine alone go wrong in a batch of four. Three raise an error.",
         hints=(
-            "What else in this model comes in fours?",
+            "The model has four heads. Is that a coincidence?",
             "Write the shape of the mask under that of `scores`, lined up at the right.",
         ),
         difficulty=3,
@@ -293,7 +295,7 @@ PATIENTS = [
     _patient(
         8,
         "Not a number",
-        prompt="One padded target comes out as NaN from end to end. Its mask is correct.",
+        symptom="One padded target comes out as NaN from end to end. Its mask is correct.",
         hints=(
             "Which keys may the first query of a left-padded target see?",
             "The docstring says what the weights of such a query must be.",
@@ -314,7 +316,7 @@ PATIENTS = [
     _patient(
         9,
         "A good start",
-        prompt="With the cache, the first step is exact and every later one is off.",
+        symptom="With the cache, the first step is exact and every later one is off.",
         hints=("With a cache, how long is `ids` after the first line, at every step?",),
         cases=_input_cases,
         unchanged="Every cached step is still given position 0.",
@@ -330,7 +332,7 @@ PATIENTS = [
     _patient(
         10,
         "One line, straight from torch",
-        prompt="Given a whole target this is exact. Asked to translate, it loses its way.",
+        symptom="Given a whole target this is exact. Asked to translate, it loses its way.",
         hints=(
             "With one query and five keys, which part of the causal triangle do you need?",
             "Pass a boolean mask of your own as the fourth argument. There may be several new "
@@ -338,7 +340,6 @@ PATIENTS = [
         ),
         difficulty=3,
         cases=_cache_cases,
-        imports=f"{FUSED} as fused_attention",
         unchanged="is_causal=True lines the first query up with the first key, so a new token "
         "sees only the start of the cache.",
         mistakes={
@@ -354,17 +355,16 @@ PATIENTS = [
     _patient(
         11,
         "Cooking the books",
-        prompt="A beam of 1 is right. A wider one reports scores that the model never gave.",
+        symptom="A beam of 1 is right. A wider one reports scores that the model never gave.",
         hints=("Row 0 may now continue what was row 2. What else belonged to row 2?",),
         cases=_beam_cases,
-        imports="from torch import cat",
         unchanged="The beams change places but the cache does not, so a beam reads another's past.",
         mistakes={"The keys follow their beams, but the values stay behind.": _keys_only},
     ),
     _patient(
         12,
         "Punished for confidence",
-        prompt="This loss agrees with torch's until the model becomes very sure of itself.",
+        symptom="This loss agrees with torch's until the model becomes very sure of itself.",
         hints=(
             "Print the smallest entry of each intermediate result, for the logits `[[0., 200.]]`.",
             "The logarithm of a softmax is `x - x.logsumexp(-1, keepdim=True)`.",
@@ -375,7 +375,7 @@ PATIENTS = [
         unchanged="A tiny probability still rounds to 0 before its logarithm is taken.",
         mistakes={
             "Adding a small number hides log 0, but it caps the loss and cuts off its gradient. "
-            "Avoid forming the probabilities at all.": _floored_loss(1e-9),
+            "Avoid forming the probabilities at all.": _floored_loss,
             "The loss is finite, but the smoothing is gone.": (
                 lambda logits, labels, smoothing: patients.patient_12(logits, labels, 0.0)
             ),

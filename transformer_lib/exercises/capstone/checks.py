@@ -1,178 +1,26 @@
-"""The capstone: six exercises that add up to a Transformer, and the harness that joins them.
+"""The capstone's six exercises: their prompts, cases and known mistakes."""
 
-The parts work on one sentence, so nothing has a batch axis. Each receives the parts below it as
-arguments, which lets it be checked, or graded, on its own.
-"""
-
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from transformer_lib.exercises.checker import run_check
+from transformer_lib.exercises.capstone.assembly import stacks, weights_of, with_heads
+from transformer_lib.exercises.capstone.parts import (
+    my_attention,
+    my_decoder_block,
+    my_embedding,
+    my_encoder_block,
+    my_norm,
+    my_transformer,
+)
 from transformer_lib.exercises.definition import Answer, Exercise
 from transformer_lib.model.config import Config
 from transformer_lib.model.transformer import Transformer
-from transformer_lib.text.cleaning import END, PAD, START, normalize
-from transformer_lib.translator import Translator
 
 CALLABLE = "from collections.abc import Callable"
-
-
-def weights_of(model: nn.Module) -> dict[str, Any]:
-    """A model's parameters as nested dicts: ``w["encoder"]["0"]["feed_forward"]["expand"]``."""
-    tree: dict[str, Any] = {}
-    for path, parameter in model.named_parameters(remove_duplicate=False):
-        *branches, leaf = path.split(".")
-        node = tree
-        for branch in branches:
-            node = node.setdefault(branch, {})
-        node[leaf] = parameter.detach()
-    return tree
-
-
-def translate(text: str, *parts: Answer) -> str:
-    """Translate greedily with the shipped weights and the six given parts, and no others."""
-    if len(parts) != len(EXERCISES):
-        raise TypeError(f"Pass the text, then {', '.join(e.name for e in EXERCISES)}.")
-    pairs = zip(EXERCISES, parts, strict=True)
-    if waiting := [e.name for e, part in pairs if run_check(e, part).status == "not attempted"]:
-        return f"Still to write: {', '.join(waiting)}."
-    translator = Translator.load()
-    model, source = assemble(translator.model, *parts), translator.encode(text)
-    target, limit = [START], min(2 * len(source) + 12, translator.model.config.max_length - 1)
-    while source and target[-1] != END and len(target) <= limit:
-        logits = model(torch.tensor([*source, END]), torch.tensor(target))[-1].detach()
-        logits[[PAD, START]] = -torch.inf
-        target.append(int(logits.argmax()))
-    return normalize(translator.tokenizer.decode(target))
-
-
-def assemble(model: Transformer, *parts: Answer) -> Callable[[Tensor, Tensor], Tensor]:
-    """The function from source and target ids to logits, with `model`'s weights."""
-    embed, norm, attention, encoder_block, decoder_block, transformer = parts
-    w, attend = weights_of(model), _with_heads(attention, model.config.n_heads)
-    helpers = (
-        embed,
-        norm,
-        lambda x, w: encoder_block(x, w, attend, norm),
-        lambda x, memory, w: decoder_block(x, memory, w, attend, norm),
-    )
-    return lambda source, target: transformer(source, target, *_stacks(w), *helpers)
-
-
-def my_embedding(ids: torch.Tensor, table: torch.Tensor) -> torch.Tensor:
-    """Map ids (seq,) and the table (vocab, d_model) to (seq, d_model). d_model is even."""
-    d_model = table.shape[1]
-    angle = torch.arange(len(ids))[:, None] / 10_000 ** (torch.arange(0, d_model, 2) / d_model)
-    waves = torch.stack([angle.sin(), angle.cos()], dim=-1).flatten(1)
-    return table[ids] * d_model**0.5 + waves
-
-
-def my_norm(x: torch.Tensor, w: dict) -> torch.Tensor:
-    """LayerNorm of x (seq, d_model), with γ = w["weight"], β = w["bias"] and ε = 1e-5."""
-    centred = x - x.mean(dim=-1, keepdim=True)
-    variance = centred.square().mean(dim=-1, keepdim=True)
-    return centred / (variance + 1e-5).sqrt() * w["weight"] + w["bias"]
-
-
-def my_attention(
-    x: torch.Tensor, memory: torch.Tensor, w: dict, mask: torch.Tensor | None, n_heads: int
-) -> torch.Tensor:
-    """Attend from x (query, d_model) to memory (key, d_model). Return (query, d_model).
-
-    w holds the linear layers "w_q", "w_k", "w_v" and "w_o". Head 0 takes the first
-    d_model / n_heads features. mask is None, or (query, key) with True for "may attend".
-    """
-    q, k, v = (
-        torch.nn.functional.linear(y, **w[name]).unflatten(1, (n_heads, -1)).transpose(0, 1)
-        for y, name in ((x, "w_q"), (memory, "w_k"), (memory, "w_v"))
-    )  # each (head, seq, d_head)
-    scores = q @ k.mT / q.shape[-1] ** 0.5
-    if mask is not None:
-        scores = scores.masked_fill(~mask, -torch.inf)
-    heads = scores.softmax(dim=-1) @ v
-    return torch.nn.functional.linear(heads.transpose(0, 1).flatten(1), **w["w_o"])
-
-
-def my_encoder_block(x: torch.Tensor, w: dict, attend: Callable, norm: Callable) -> torch.Tensor:
-    """A pre-norm encoder block on x (seq, d_model).
-
-    Call attend(x, memory, weights, mask) and norm(x, weights), without keywords. Their
-    weights are w["self_attention"], w["self_attention_residual"]["norm"] and
-    w["feed_forward_residual"]["norm"]. w["feed_forward"] holds the linear layers
-    "expand" and "contract", with a ReLU between them.
-    """
-    linear, ffn = torch.nn.functional.linear, w["feed_forward"]
-    y = norm(x, w["self_attention_residual"]["norm"])
-    x = x + attend(y, y, w["self_attention"], None)
-    y = norm(x, w["feed_forward_residual"]["norm"])
-    return x + linear(linear(y, **ffn["expand"]).relu(), **ffn["contract"])
-
-
-def my_decoder_block(
-    x: torch.Tensor, memory: torch.Tensor, w: dict, attend: Callable, norm: Callable
-) -> torch.Tensor:
-    """A pre-norm decoder block on x (target, d_model), with memory (source, d_model).
-
-    Call attend(x, memory, weights, mask) and norm(x, weights), without keywords. w holds
-    "self_attention", "cross_attention" and "feed_forward" (the linear layers "expand"
-    and "contract", with a ReLU between them). The norm before each of the three is
-    w[name + "_residual"]["norm"].
-    """
-    linear, ffn = torch.nn.functional.linear, w["feed_forward"]
-    causal = torch.ones(len(x), len(x), dtype=torch.bool).tril()
-    y = norm(x, w["self_attention_residual"]["norm"])
-    x = x + attend(y, y, w["self_attention"], causal)
-    y = norm(x, w["cross_attention_residual"]["norm"])
-    x = x + attend(y, memory, w["cross_attention"], None)
-    y = norm(x, w["feed_forward_residual"]["norm"])
-    return x + linear(linear(y, **ffn["expand"]).relu(), **ffn["contract"])
-
-
-def my_transformer(
-    source: torch.Tensor,
-    target: torch.Tensor,
-    table: torch.Tensor,
-    encoder: dict,
-    decoder: dict,
-    embed: Callable,
-    norm: Callable,
-    encoder_block: Callable,
-    decoder_block: Callable,
-) -> torch.Tensor:
-    """Map the ids source (source,) and target (target,) to logits (target, vocab).
-
-    Call embed(ids, table), norm(x, weights), encoder_block(x, weights) and
-    decoder_block(x, memory, weights), without keywords. encoder and decoder each hold
-    "blocks", a list of the blocks' weights, and "norm", for the norm that ends a pre-norm
-    stack. The output layer is the table itself, with no bias.
-    """
-    memory = embed(source, table)
-    for w in encoder["blocks"]:
-        memory = encoder_block(memory, w)
-    memory = norm(memory, encoder["norm"])
-    x = embed(target, table)
-    for w in decoder["blocks"]:
-        x = decoder_block(x, memory, w)
-    return norm(x, decoder["norm"]) @ table.T
-
-
-def _with_heads(attention: Answer, n_heads: int) -> Answer:
-    def attend(x: Tensor, memory: Tensor, w: dict, mask: Tensor | None = None) -> Tensor:
-        return attention(x, memory, w, mask, n_heads)
-
-    return attend
-
-
-def _stacks(w: dict) -> tuple[Tensor, dict, dict]:
-    encoder, decoder = (
-        {"blocks": [block for key, block in stack.items() if key != "norm"], "norm": stack["norm"]}
-        for stack in (w["encoder"], w["decoder"])
-    )
-    return w["output"]["weight"], encoder, decoder
 
 
 def _random_weights(d_model: int) -> dict:
@@ -206,15 +54,15 @@ def _block_cases(stack: str) -> Iterator[tuple]:
     for d_model, length in ((4, 2), (8, 5)):
         w = _random_weights(d_model)[stack]["0"]
         memory = [torch.randn(3, d_model)] if stack == "decoder" else []
-        yield torch.randn(length, d_model), *memory, w, _with_heads(my_attention, 2), my_norm
+        yield torch.randn(length, d_model), *memory, w, with_heads(my_attention, 2), my_norm
 
 
 def _transformer_cases() -> Iterator[tuple]:
-    helpers: dict = {"attend": _with_heads(my_attention, 2), "norm": my_norm}
+    helpers: dict = {"attend": with_heads(my_attention, 2), "norm": my_norm}
     blocks = partial(my_encoder_block, **helpers), partial(my_decoder_block, **helpers)
     for d_model, source, target in ((4, 3, 2), (8, 4, 6)):
         ids = torch.randint(7, (source,)), torch.randint(7, (target,))
-        yield *ids, *_stacks(_random_weights(d_model)), my_embedding, my_norm, *blocks
+        yield *ids, *stacks(_random_weights(d_model)), my_embedding, my_norm, *blocks
 
 
 def _waves_in_halves(ids: Tensor, table: Tensor) -> Tensor:
@@ -395,5 +243,3 @@ EXERCISES = [
         },
     ),
 ]
-
-BOOK_PARTS = tuple(exercise.solution for exercise in EXERCISES)
