@@ -59,6 +59,15 @@ def test_a_private_exercise_gives_students_one_example(week1, handout):
     assert statuses == ["not attempted", "failed", "passed"]
 
 
+def test_a_private_exercise_may_be_named_in_any_script(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = PRIVATE.read_text(encoding="utf-8").replace("attention_entropy", "注意力熵")
+    Path("mine.py").write_text(text, encoding="utf-8")
+    assert main(["assign", "--private", "mine.py", "--out", "hw"]) == 0
+    for path in ("hw/student/hw.ipynb", "hw/hw-solutions.ipynb"):
+        assert "注意力熵" in run_cells(path)
+
+
 def test_a_seed_changes_only_the_paper_questions(tmp_path):
     for name, seed in (("a", "1"), ("b", "1"), ("c", "2")):
         assert main(["assign", "05", "--seed", seed, "--out", str(tmp_path / name / "hw")]) == 0

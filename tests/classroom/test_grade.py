@@ -38,6 +38,7 @@ def graded(week1, handout, tmp_path_factory):
 
     # Right throughout, among the leftovers of a session on Colab.
     zoe = student(blend_values=f"import google_drive_on_colab\n{BLEND}")
+    zoe.answer(attention_entropy=f"torch.ones(1) & torch.ones(1)\n{ENTROPY}")  # NotImplementedError
     zoe.insert(f"!echo installed > {home / 'shell'}", after="check-blend_values")
     zoe.insert("import sys\nprint('a warning', file=sys.stderr)", after="check-blend_values")
 
@@ -98,8 +99,8 @@ def graded(week1, handout, tmp_path_factory):
         ("王 小明", "1000", "duplicated cell, edited check, deleted cell, syntax error"),
         ("Runaway", "0012", "endless loop, runaway memory"),
         (f"'{FORMULA}", "0110", "crash"),
-        ("'00123", "0000", ""),
-        ("escape", "0000", ""),
+        ("'00123", "0000", "no answers"),
+        ("escape", "0000", "no answers"),
         ("Corrupt", "", "corrupt file"),
         ("Printer", "", "wrong file"),
         ("Other course", "", "wrong file"),

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from transformer_lib.classroom import answers
+from transformer_lib.classroom import answers, cells
 from transformer_lib.classroom.assignment import Assignment
 from transformer_lib.classroom.problems import Problem
 from transformer_lib.classroom.submissions import File, open_submissions
@@ -88,16 +88,17 @@ def test_the_way_of_saving_changes_nothing(week1, handout):
 def test_another_edition_is_noticed(week1, handout):
     assignment = Assignment.load(week1)
     data = bytes(handout()).replace(assignment.edition.encode(), b"0a0a0a")
-    assert [p.cause for p in answers.plan(assignment, file_of(data)).problems] == ["other edition"]
+    causes = [problem.cause for problem in answers.plan(assignment, file_of(data)).problems]
+    assert causes == ["no answers", "other edition"]
 
 
 @pytest.mark.parametrize("data", [b"", b"[]", b'{"cells": [3]}', b"[" * 10**5, b"\xff\xfa\x00"])
 def test_what_is_no_notebook_is_corrupt(data):
     with pytest.raises(Problem, match="corrupt file"):
-        answers.read_cells(file_of(data))
+        cells.read_cells(file_of(data))
 
 
 def test_a_huge_file_is_refused(monkeypatch):
-    monkeypatch.setattr(answers, "MAX_MEGABYTES", 1)
+    monkeypatch.setattr(cells, "MAX_MEGABYTES", 1)
     with pytest.raises(Problem, match="over 1 MB"):
-        answers.read_cells(file_of(b" " * (2**20 + 1)))
+        cells.read_cells(file_of(b" " * (2**20 + 1)))

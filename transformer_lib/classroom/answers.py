@@ -1,27 +1,18 @@
 """From a student's notebook to the code to run: their cells, with our checks in place of theirs."""
 
 import ast
-import json
 import re
 from dataclasses import dataclass
 
 from transformer_lib.classroom.assignment import Assignment, Task
-from transformer_lib.classroom.handouts import check_code, check_heading
+from transformer_lib.classroom.cells import Cell, read_cells
+from transformer_lib.classroom.handouts import check_code, check_heading, grade_id
 from transformer_lib.classroom.problems import Problem
 from transformer_lib.classroom.submissions import File
 
-MAX_MEGABYTES = 50
 EDITION = re.compile(r"Edition `([0-9a-f]{6})`")
 # A "!pip install" left over from Colab would change the Python that grades everyone else.
 SHELL = re.compile(r"^([ \t]*)(!(?!=)|%(pip|conda|uv)\b).*", re.MULTILINE)
-
-
-@dataclass(frozen=True)
-class Cell:
-    number: int  # from 1, counting text cells too
-    is_code: bool
-    source: str
-    grade_id: str
 
 
 @dataclass(frozen=True)
@@ -38,34 +29,6 @@ class Plan:
     steps: list[Step]
     answer_cells: dict[str, int]  # for each task that was attempted
     problems: list[Problem]
-
-
-def read_cells(file: File) -> list[Cell]:
-    """Read leniently: editors differ in what else they store, and only the sources matter."""
-    is_named_notebook = file.name.lower().endswith(".ipynb")
-    try:
-        with file.open() as stream:
-            data = stream.read(MAX_MEGABYTES * 2**20 + 1)
-    except Exception as error:  # each of zip's compression methods has errors of its own
-        raise Problem("corrupt file", f"{file.name} cannot be read ({error}).") from None
-    if len(data) > MAX_MEGABYTES * 2**20:
-        raise Problem("wrong file", f"{file.name} is over {MAX_MEGABYTES} MB. Clear its outputs.")
-    try:
-        return [
-            Cell(
-                number,
-                cell["cell_type"] == "code",
-                "".join(cell["source"]).replace("\r\n", "\n"),
-                cell.get("metadata", {}).get("nbgrader", {}).get("grade_id", ""),
-            )
-            for number, cell in enumerate(json.loads(data)["cells"], start=1)
-        ]
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-        if not is_named_notebook:
-            raise Problem("wrong file", f"{file.name} is not a notebook (.ipynb).") from None
-        why = "it is not in the UTF-8 encoding" if isinstance(error, UnicodeError) else ""
-        why = why or "it is empty, cut short, or another kind of file renamed"
-        raise Problem("corrupt file", f"{file.name} does not open as a notebook: {why}.") from None
 
 
 def plan(assignment: Assignment, file: File) -> Plan:
@@ -92,6 +55,9 @@ def plan(assignment: Assignment, file: File) -> Plan:
             hidden.setdefault(last, []).append(Step(task.hidden, task=task))
     if not recognised:
         raise Problem("wrong file", f"{file.name} holds none of {assignment.name}'s questions.")
+    if not answer_cells:
+        detail = "No question was attempted. Was the blank hand-out sent by mistake?"
+        problems.append(Problem("no answers", detail))
     edition = EDITION.search("".join(cell.source for cell in cells))
     if edition and edition[1] != assignment.edition:
         detail = f"This is edition {edition[1]}, but was marked as edition {assignment.edition}."
@@ -144,7 +110,7 @@ def _defines(cell: Cell, task: Task) -> bool:
 
 
 def _is_check(cell: Cell, task: Task) -> bool:
-    return cell.grade_id == f"check-{task.name}" or check_heading(task) in cell.source
+    return cell.grade_id == grade_id("check", task) or check_heading(task) in cell.source
 
 
 def _same(a: str, b: str) -> bool:

@@ -120,7 +120,7 @@ async def _run(
                         marks[step.task.name] = _mark(step.task, error, own_fault)
                         continue
                     replay.append(step)
-                    if error and error.ename != "NotImplementedError":
+                    if error and not _is_stub(error):
                         save_what_we_can(step)
                         faults.setdefault(step.cell, _cell_fault(step, error))
             except Problem as stop:
@@ -139,7 +139,7 @@ async def _run(
 def _mark(task: Task, error: NotebookNode | None, own_fault: Problem | None) -> Mark:
     if error is None:
         return Mark(task, "passed")
-    if error.ename == "NotImplementedError":
+    if _is_stub(error):
         return Mark(task, "not attempted")
     if error.ename == "AssertionError":
         diagnosis, _, detail = error.evalue.partition("\n")
@@ -147,6 +147,11 @@ def _mark(task: Task, error: NotebookNode | None, own_fault: Problem | None) -> 
     if error.ename == "NameError" and own_fault is not None:
         return Mark(task, "failed", f"{own_fault.cause.capitalize()}.", own_fault.detail)
     return Mark(task, "failed", f"The check could not finish: {_describe(error)}")
+
+
+def _is_stub(error: NotebookNode) -> bool:
+    """torch raises NotImplementedError too, for a wrong dtype, but always with a message."""
+    return error.ename == "NotImplementedError" and not error.evalue
 
 
 def _cell_fault(step: Step, error: NotebookNode) -> Problem:

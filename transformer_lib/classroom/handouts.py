@@ -3,6 +3,7 @@
 import copy
 import shlex
 from pathlib import Path
+from urllib.parse import quote
 
 import nbformat
 from nbformat import NotebookNode
@@ -39,7 +40,7 @@ KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
 
 def write_assignment(
-    assignment: Assignment, folder: Path, install: str | None, overwrite: bool = False
+    assignment: Assignment, folder: Path, install: str | None, overwrite: bool
 ) -> tuple[Path, Path]:
     """Write the folder, and return the student's and the solution notebook.
 
@@ -53,11 +54,17 @@ def write_assignment(
             "out. Choose another folder, or pass --overwrite."
         )
     full = _solution_notebook(assignment, install)
+    blank = _student_notebook(assignment, full)
     student.parent.mkdir(parents=True, exist_ok=True)
     nbformat.write(full, solution)
-    nbformat.write(_student_notebook(assignment, full), student)
+    nbformat.write(blank, student)
     assignment.save(folder)
     return student, solution
+
+
+def grade_id(kind: str, task: Task) -> str:
+    """nbgrader's name for a cell. Its schema allows only ASCII letters, digits, _ and -."""
+    return f"{kind}-{quote(task.name).replace('%', '-')}"
 
 
 def check_heading(task: Task) -> str:
@@ -86,9 +93,12 @@ def _solution_notebook(assignment: Assignment, install: str | None) -> NotebookN
         worth = f"**{task.points} point{'s' * (task.points != 1)}.**"
         cells += [
             new_markdown_cell(f"{task.prompt}\n\n{worth}"),
-            _nbgrader_cell(task.solution, f"answer-{task.name}", solution=True),
+            _nbgrader_cell(task.solution, grade_id("answer", task), solution=True),
             _nbgrader_cell(
-                check_code(task, hidden=True), f"check-{task.name}", grade=True, points=task.points
+                check_code(task, hidden=True),
+                grade_id("check", task),
+                grade=True,
+                points=task.points,
             ),
         ]
     for index, cell in enumerate(cells):
@@ -100,7 +110,7 @@ def _student_notebook(assignment: Assignment, full: NotebookNode) -> NotebookNod
     notebook = copy.deepcopy(full)
     notebook.cells = [c for c in notebook.cells if "private" not in c.metadata.get("tags", [])]
     # nbgrader's ClearSolutions knows only one stub. Ours have docstrings, or code to mend.
-    stubs = {f"answer-{task.name}": task.stub for task in assignment.tasks}
+    stubs = {grade_id("answer", task): task.stub for task in assignment.tasks}
     for cell in notebook.cells:
         cell.source = stubs.get(cell.metadata.get("nbgrader", {}).get("grade_id"), cell.source)
     for step in (ClearHiddenTests, LockCells, ComputeChecksums, CheckCellMetadata):
@@ -108,7 +118,7 @@ def _student_notebook(assignment: Assignment, full: NotebookNode) -> NotebookNod
     return notebook
 
 
-def _nbgrader_cell(code: str, grade_id: str, **role: int) -> NotebookNode:
+def _nbgrader_cell(code: str, name: str, **role: int) -> NotebookNode:
     defaults = {"grade": False, "solution": False, "locked": "grade" in role, "schema_version": 3}
-    metadata = {"nbgrader": defaults | role | {"grade_id": grade_id}}
+    metadata = {"nbgrader": defaults | role | {"grade_id": name}}
     return new_code_cell(code, metadata=nbformat.from_dict(metadata))

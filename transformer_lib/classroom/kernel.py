@@ -29,8 +29,8 @@ from transformer_lib.classroom.problems import Problem
 class Limits:
     """`seconds` is processor time for one cell, so that a busy machine costs nobody marks."""
 
-    seconds: float = 15
-    megabytes: int = 2000
+    seconds: float
+    megabytes: int
 
     @property
     def waiting_seconds(self) -> float:
@@ -98,9 +98,7 @@ async def fresh_kernel(files: Mapping[str, str]) -> AsyncIterator[Kernel]:
         try:
             kernel.process = psutil.Process(manager.provisioner.pid)  # type: ignore[union-attr]
             await kernel.async_start_new_kernel_client()
-            if (
-                os.name == "nt"
-            ):  # there, a virtual environment's python.exe only launches the real one
+            if os.name == "nt":  # a virtual environment's python.exe only launches the real one
                 kernel.process = [kernel.process, *kernel.process.children()][-1]
             yield kernel
         finally:

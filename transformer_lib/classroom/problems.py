@@ -7,6 +7,7 @@ Cause = Literal[
     "no file",
     "wrong file",
     "corrupt file",
+    "no answers",
     "several files",
     "other edition",
     "deleted cell",

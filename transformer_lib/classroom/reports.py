@@ -78,7 +78,7 @@ def _feedback(assignment: Assignment, grade: Grade) -> str:
         html += "<h2>About the notebook</h2>" + _table(("Problem", "Detail"), notes)
     for mark in grade.marks:
         score = f"{mark.points} of {mark.task.points}"
-        html += f"<h2>{SIGNS[mark.status]} {escape(mark.task.title)}: {score}</h2>"
+        html += f"<h2>{SIGNS[mark.status]} {escape(mark.task.title)} ({score})</h2>"
         html += f"<p><code>{mark.task.name}</code>: {mark.status}. {escape(mark.diagnosis)}</p>"
         if mark.detail:
             html += f"<pre>{escape(mark.detail)}</pre>"
