@@ -33,7 +33,8 @@ def server(tmp_path, monkeypatch):
     monkeypatch.setenv("TRANSFORMER_LIB_DATA", str(tmp_path / "own"))
     monkeypatch.setattr("pooch.os_cache", lambda _: tmp_path / "cache")
     monkeypatch.setattr(corpora, "TATOEBA_URL", url + "fra-eng.zip")
-    monkeypatch.setattr(corpora, "TATOEBA_ZIP_HASH", hashes["fra-eng.zip"])
+    zipped = (served / "fra-eng.zip").read_bytes()
+    monkeypatch.setattr(corpora, "TATOEBA_ZIP_SHA1", hashlib.sha1(zipped).hexdigest())
     monkeypatch.setattr(corpora, "TATOEBA_SHA256", hashlib.sha256(text).hexdigest())
     monkeypatch.setattr(corpora, "MULTI30K_URL", url)
     monkeypatch.setattr(corpora, "MULTI30K_SHA256", hashes)
@@ -58,6 +59,14 @@ def test_a_wrong_checksum_is_refused(server):
         load_corpus("multi30k-de")
 
 
+def test_a_damaged_copy_is_named_when_it_cannot_be_replaced(server):
+    load_corpus("multi30k-de")
+    (server.parent / "cache/multi30k/val.en.gz").write_bytes(b"half")
+    (server / "val.en.gz").unlink()
+    with pytest.raises(OSError, match="val.en.gz has the wrong checksum. Could not download"):
+        load_corpus("multi30k-de")
+
+
 def test_a_differing_member_is_reported(server, monkeypatch):
     monkeypatch.setattr(corpora, "TATOEBA_SHA256", "0")
     with pytest.warns(UserWarning, match="differs"):
@@ -66,7 +75,9 @@ def test_a_differing_member_is_reported(server, monkeypatch):
 
 def test_a_failed_download_says_where_to_put_the_file(server, tmp_path):
     archive = (server / "fra-eng.zip").rename(tmp_path / "fra-eng.zip")
-    with pytest.raises(OSError, match="tatoeba/fra-eng.zip inside .* TRANSFORMER_LIB_DATA"):
+    with pytest.raises(
+        OSError, match="HTTPError.* tatoeba/fra-eng.zip inside .* TRANSFORMER_LIB_DATA"
+    ):
         load_corpus("tatoeba")
     (tmp_path / "own" / "tatoeba").mkdir(parents=True)
     archive.rename(tmp_path / "own" / "tatoeba" / "fra-eng.zip")

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 import regex
 
-Pair = tuple[str, str]
+from transformer_lib.text.pair_files import Pair
 
 _WORD = regex.compile(r"\p{Latin}+")
 _NUMBER = regex.compile(r"\d+")

@@ -13,10 +13,10 @@ from transformer_lib.text.cleaning import END, PAD, START
 EncodedPair = tuple[list[int], list[int]]
 
 
-def pad(rows: Sequence[Sequence[int]], pad_id: int = PAD) -> Int[Tensor, "batch seq"]:
+def pad(rows: Sequence[Sequence[int]]) -> Int[Tensor, "batch seq"]:
     """Fill each row on the right to the length of the longest."""
     width = max(map(len, rows))
-    return torch.tensor([[*row, *[pad_id] * (width - len(row))] for row in rows], dtype=torch.long)
+    return torch.tensor([[*row, *[PAD] * (width - len(row))] for row in rows], dtype=torch.long)
 
 
 class Batch(NamedTuple):

@@ -2,7 +2,6 @@
 
 import gzip
 import hashlib
-import os
 import warnings
 import zipfile
 import zlib
@@ -10,13 +9,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from transformer_lib.text.pair_files import read_pairs
-
-Pair = tuple[str, str]
+from transformer_lib.text.downloads import fetch, find_local
+from transformer_lib.text.pair_files import Pair, read_pairs
 
 NAMES = ("tatoeba", "multi30k-fr", "multi30k-de")
 TATOEBA_URL = "http://d2l-data.s3-accelerate.amazonaws.com/fra-eng.zip"
-TATOEBA_ZIP_HASH = "sha1:94646ad1522d915e7b0f9296181140edcf86a4f5"
+TATOEBA_ZIP_SHA1 = "94646ad1522d915e7b0f9296181140edcf86a4f5"
 TATOEBA_SHA256 = "0bb85dbaa1c896844649094d7eaf2e34bee34e84fe362b26ce7e8f2e12aae104"
 MULTI30K_URL = (
     "https://raw.githubusercontent.com/multi30k/dataset/"
@@ -84,10 +82,10 @@ def split_pairs(name: str, pairs: Iterable[Pair]) -> Corpus:
 
 
 def _tatoeba() -> str:
-    if path := _local("tatoeba/fra.txt"):
+    if path := find_local("tatoeba/fra.txt"):
         data = path.read_bytes()
     else:
-        path = _fetch("tatoeba/fra-eng.zip", TATOEBA_URL, TATOEBA_ZIP_HASH)
+        path = fetch("tatoeba/fra-eng.zip", TATOEBA_URL, TATOEBA_ZIP_SHA1, "sha1")
         with zipfile.ZipFile(path) as archive:
             data = archive.read(next(n for n in archive.namelist() if Path(n).name == "fra.txt"))
     if hashlib.sha256(data).hexdigest() != TATOEBA_SHA256:
@@ -100,35 +98,7 @@ def _tatoeba() -> str:
 def _multi30k(part: str, language: str) -> list[Pair]:
     sides = []
     for file in (f"{part}.en.gz", f"{part}.{language}.gz"):
-        path = _fetch(f"multi30k/{file}", MULTI30K_URL + file, MULTI30K_SHA256[file])
+        path = fetch(f"multi30k/{file}", MULTI30K_URL + file, MULTI30K_SHA256[file])
         sides.append(gzip.decompress(path.read_bytes()).decode().removesuffix("\n").split("\n"))
     # The German training file has "@@" or nothing where a translation is missing.
     return [(source, target) for source, target in zip(*sides, strict=True) if target.strip("@ ")]
-
-
-def _folders() -> list[Path]:
-    import pooch  # slow to import, and only corpora need it
-
-    own = os.environ.get("TRANSFORMER_LIB_DATA")
-    return [*([Path(own)] if own else []), Path(pooch.os_cache("transformer_lib"))]
-
-
-def _local(name: str) -> Path | None:
-    return next((folder / name for folder in _folders() if (folder / name).is_file()), None)
-
-
-def _fetch(name: str, url: str, checksum: str) -> Path:
-    import pooch
-
-    if (path := _local(name)) and pooch.hashes.hash_matches(path, checksum):
-        return path
-    cached = _folders()[-1] / name
-    try:
-        return Path(pooch.retrieve(url, checksum, cached.name, cached.parent, progressbar=True))
-    except (OSError, ValueError) as error:
-        cause = "its checksum is wrong" if "hash of" in str(error) else type(error).__name__
-        raise OSError(
-            (f"{path} has the wrong checksum. " if path else "")
-            + f"Could not download {url} ({cause}). Get it another way and put it at {cached}, "
-            f"or at {name} inside the folder that TRANSFORMER_LIB_DATA names."
-        ) from error

@@ -10,6 +10,7 @@ from typing import Literal
 
 from transformer_lib.text.cleaning import normalize
 
+Pair = tuple[str, str]  # a sentence and its translation
 Row = tuple[int, list[str]]  # the line on which it starts, and its cells
 
 _SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar"}
@@ -23,7 +24,7 @@ _LANGUAGES = set(
 )
 
 
-def read_pairs(path: Path) -> list[tuple[str, str]]:
+def read_pairs(path: Path) -> list[Pair]:
     """The source and target of each row: the first two columns, or the two that a header names."""
     try:
         text = path.read_text(encoding="utf-8-sig")
