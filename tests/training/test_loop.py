@@ -98,6 +98,15 @@ def test_a_finished_model_survives_all_but_an_overwrite(data, tmp_path):
     assert run(data, out, steps=1, overwrite=True).metrics["step"] == 1
 
 
+@pytest.mark.parametrize(
+    "flag", ["batches-per-step=0", "decoder-layers=0", "warmup=400", "n-heads=5"]
+)
+def test_an_impossible_recipe_is_refused_by_name(flag, data, tmp_path, capsys):
+    assert main(["train", f"--data={data}", f"--out={tmp_path / 'model'}", f"--{flag}"]) == 1
+    assert flag.split("=")[0].replace("-", "_") in capsys.readouterr().err
+    assert not (tmp_path / "model").exists()
+
+
 def test_bfloat16_follows_float32():
     batch, losses = Batch.from_pairs([([3, 4, 5], [6, 7]), ([8], [9, 3, 4])]), []
     start = tl.Transformer(TINY.config(12)).state_dict()

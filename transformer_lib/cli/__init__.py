@@ -24,7 +24,9 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="python -m transformer_lib")
+    parser = argparse.ArgumentParser(
+        prog="python -m transformer_lib", epilog="Each command has its own --help."
+    )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     translating.add_commands(commands)
     teaching.add_commands(commands)

@@ -5,69 +5,119 @@ import io
 import sys
 from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
 from transformer_lib.text.corpora import NAMES, Corpus, load_corpus
 from transformer_lib.text.pair_files import read_pairs
 from transformer_lib.training.evaluation import evaluate
-from transformer_lib.training.hardware import best_device, keep_freed_memory
+from transformer_lib.training.hardware import choose_device, keep_freed_memory
 from transformer_lib.training.loop import train
 from transformer_lib.training.recipe import Recipe
 from transformer_lib.translator import Translator
 
 DATA_HELP = f"{', '.join(NAMES)}, or a TSV or CSV file of sentence pairs"
+RECIPE_HELP = {
+    "vocab_size": "the most tokens that the tokenizer learns",
+    "d_model": "numbers in each token's vector",
+    "n_heads": "attention heads, which must divide --d-model",
+    "d_ff": "width of the feed-forward layers",
+    "encoder_layers": "blocks in the encoder",
+    "decoder_layers": "blocks in the decoder",
+    "max_length": "leave out pairs with a side of this many tokens or more",
+    "dropout": "share dropped, from the third pass over the data",
+    "smoothing": "label smoothing",
+    "learning_rate": "the peak rate",
+    "weight_decay": "how strongly the weights are pulled towards 0",
+    "warmup": "share of the run in which the rate rises",
+    "batch_tokens": "tokens on each side of a batch",
+    "batches_per_step": "the most batches in one update",
+    "augment": "vary names, numbers and typing in the training pairs",
+    "seed": "for the first weights and the order of the data",
+}
 
 
 def add_commands(commands: argparse._SubParsersAction) -> None:
-    translating = commands.add_parser("translate", help="translate TEXT, or each line of the input")
-    translating.add_argument("text", nargs="?", metavar="TEXT")
+    translating = commands.add_parser(
+        "translate",
+        help="translate a sentence, or each line of the input",
+        description="Translate English into French, or with --model use your own translator.",
+    )
+    translating.add_argument(
+        "text", nargs="?", metavar="TEXT", help="a sentence in quotes; default: each line of input"
+    )
     translating.set_defaults(run=_translate)
 
-    training = commands.add_parser("train", help="train a translator, or resume a stopped run")
-    training.add_argument("--data", required=True, metavar="NAME_OR_FILE", help=DATA_HELP)
-    training.add_argument("--out", required=True, metavar="DIR", help="the model folder to write")
-    budget = training.add_mutually_exclusive_group()
-    budget.add_argument("--minutes", type=float, default=5.0, metavar="M", help="default: 5")
-    budget.add_argument("--steps", type=int, metavar="N", help="for a run that repeats exactly")
-    training.add_argument("--overwrite", action="store_true", help="replace what DIR holds")
-    training.add_argument(
-        "--watch", action="append", default=[], metavar="TEXT", help="translate at each validation"
+    training = commands.add_parser(
+        "train",
+        help="train a translator, or resume a stopped run",
+        usage="%(prog)s --data NAME_OR_FILE --out DIR [options]",
+        description="Train a translator from sentence pairs. To resume a stopped run, repeat its "
+        "command without --overwrite.",
     )
-    recipe = training.add_argument_group("recipe")
-    for field in fields(Recipe):
-        how = (
-            {"action": argparse.BooleanOptionalAction}
-            if field.type is bool
-            else {"type": field.type}
-        )
-        flag = "--" + field.name.replace("_", "-")
-        recipe.add_argument(flag, default=field.default, help="default: %(default)s", **how)  # type: ignore[arg-type]
-    training.set_defaults(run=_train, if_stopped=" The same command resumes from the last save.")
+    _add_training_options(training)
+    training.set_defaults(
+        run=_train, if_stopped=" The same command, without --overwrite, resumes from the last save."
+    )
 
-    scoring = commands.add_parser("evaluate", help="BLEU and chrF")
+    scoring = commands.add_parser(
+        "evaluate",
+        help="score a translator",
+        description="Translate sentences whose translations are known, and print BLEU and chrF: "
+        "two measures, from 0 to 100, of how closely the results match them.",
+    )
     scoring.add_argument("--data", required=True, metavar="NAME_OR_FILE", help=DATA_HELP)
     scoring.add_argument(
         "--split",
         choices=["test", "validation", "all"],
-        help="default: test; but all rows of a file that the model was not trained on",
+        help="the pairs to score; default: test, or all of a file that is new to the model",
     )
     scoring.set_defaults(run=_evaluate)
 
-    for command in (translating, scoring):
-        command.add_argument(
-            "--model", metavar="DIR", help="default: the shipped English-French one"
-        )
-        command.add_argument("--beam", type=int, default=4, metavar="N", help="default: 4")
+    for add in (translating.add_argument, scoring.add_argument):
+        add("--model", metavar="DIR", help="a folder that train wrote; default: the book's model")
+        add("--beam", type=int, default=4, metavar="N", help="beam width; 1 is greedy; default: 4")
     for command in (translating, training, scoring):
         command.add_argument("--device", help="cpu, cuda or mps; default: the best present")
 
 
+def _add_training_options(training: argparse.ArgumentParser) -> None:
+    add = training.add_argument
+    add("--data", required=True, metavar="NAME_OR_FILE", help=DATA_HELP)
+    add("--out", required=True, metavar="DIR", help="the model folder to write")
+    budget = training.add_mutually_exclusive_group().add_argument
+    budget("--minutes", type=float, default=5.0, metavar="M", help="time to train; default: 5")
+    budget("--steps", type=int, metavar="N", help="or updates to make, for a repeatable run")
+    add("--overwrite", action="store_true", help="start afresh, and replace what DIR holds")
+    add(
+        "--watch",
+        action="append",
+        default=[],
+        metavar="TEXT",
+        help="a sentence to translate at each validation, into DIR/metrics.json",
+    )
+    recipe = training.add_argument_group("recipe", "The defaults made the book's model.")
+    kinds: dict[object, dict[str, Any]] = {
+        int: {"type": int, "metavar": "N"},
+        float: {"type": float, "metavar": "X"},
+        bool: {"action": argparse.BooleanOptionalAction},
+    }
+    for field in fields(Recipe):
+        recipe.add_argument(
+            "--" + field.name.replace("_", "-"),
+            default=field.default,
+            help=f"{RECIPE_HELP[field.name]}; default: %(default)s",
+            **kinds[field.type],
+        )
+
+
 def _load(args: argparse.Namespace) -> Translator:
-    return Translator.load(args.model, args.device or str(best_device()))
+    return Translator.load(args.model, str(choose_device(args.device)))
 
 
 def _translate(args: argparse.Namespace) -> None:
     translator = _load(args)
     if args.text is None and sys.stdin.isatty():
+        print("Type a sentence and press Enter. Ctrl-C stops.", file=sys.stderr)
         for line in sys.stdin:
             print(translator.translate(line, args.beam))
         return

@@ -7,6 +7,7 @@ import torch
 
 from transformer_lib.text.batches import Batch
 from transformer_lib.text.cleaning import PAD, normalize
+from transformer_lib.text.pair_files import Pair
 from transformer_lib.training.loss import smoothed_loss
 from transformer_lib.translator import Translator
 
@@ -41,14 +42,14 @@ def score(translations: Sequence[str], references: Sequence[str]) -> Scores:
     return Scores(bleu, chrf, bleu_signature, chrf_signature, len(references))
 
 
-def evaluate(translator: Translator, pairs: Sequence[tuple[str, str]], beam: int = 4) -> Scores:
+def evaluate(translator: Translator, pairs: Sequence[Pair], beam: int = 4) -> Scores:
     """Translate the sources of `pairs`, and score the results against the targets."""
     translations = translator.translate([source for source, _ in pairs], beam=beam)
     return score(translations, [target for _, target in pairs])
 
 
 @torch.no_grad()
-def mean_loss(translator: Translator, pairs: Sequence[tuple[str, str]]) -> float:
+def mean_loss(translator: Translator, pairs: Sequence[Pair]) -> float:
     """Cross-entropy for each target token under teacher forcing, without smoothing."""
     encode = translator.tokenizer.encode
     encoded = [(encode(normalize(source)), encode(normalize(target))) for source, target in pairs]

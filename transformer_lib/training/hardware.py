@@ -1,21 +1,34 @@
-"""Which device trains, alone or as one of torchrun's processes."""
+"""Which device computes, and what it can do."""
 
 import ctypes
 import os
 import platform
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import torch
-from torch import distributed
+
+from transformer_lib.training.processes import alone
 
 
 def best_device() -> torch.device:
-    """CUDA, then Apple's MPS, then the CPU."""
+    """CUDA, then Apple's MPS, then the CPU. Each of torchrun's processes gets its own card."""
     if torch.cuda.is_available():
         return torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)))
-    return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
+    return torch.device("mps" if torch.backends.mps.is_available() and alone() else "cpu")
+
+
+def choose_device(name: str | None) -> torch.device:
+    """The device of that name or, with none, the best. One that does not work is refused."""
+    if not name or (name == "cuda" and torch.cuda.is_available()):  # "cuda" does not say which
+        name = str(best_device())
+    try:
+        torch.zeros(1, device=name).item()
+    except (RuntimeError, AssertionError, ImportError) as error:  # each kind fails in its own way
+        raise ValueError(
+            f"torch cannot use the device {name!r} here. Choose cpu or, on a machine that has "
+            "one, cuda (an NVIDIA card) or mps (an Apple chip)."
+        ) from error
+    return torch.device(name)
 
 
 def describe(device: torch.device | str = "cpu") -> str:
@@ -38,27 +51,3 @@ def keep_freed_memory() -> None:
         trim_threshold, mmap_threshold = -1, -3
         for option in (trim_threshold, mmap_threshold):
             ctypes.CDLL(None).mallopt(option, 2**30)
-
-
-@contextmanager
-def process_group(device: torch.device) -> Iterator[tuple[int, int]]:
-    """This process's rank, and the number of processes: (0, 1) unless torchrun started it."""
-    if int(os.environ.get("WORLD_SIZE", 1)) == 1:
-        yield 0, 1
-        return
-    if device.type == "cuda":
-        torch.cuda.set_device(device)
-    distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
-    try:
-        yield distributed.get_rank(), distributed.get_world_size()
-    finally:
-        distributed.destroy_process_group()
-
-
-def agreed(value: float, device: torch.device) -> float:
-    """The first process's value. Clocks differ, and all must take the same number of steps."""
-    if not distributed.is_initialized():
-        return value
-    tensor = torch.tensor(value, device=device)
-    distributed.broadcast(tensor, src=0)
-    return tensor.item()

@@ -18,7 +18,8 @@ def has_bfloat16(device: torch.device) -> bool:
     """Whether the hardware multiplies bfloat16 itself. Emulated, it is far slower than float32."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    # Processors with AMX have this too, and torch uses the faster of the two.
+    return device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
 
 
 class _Loss(nn.Module):
@@ -52,7 +53,7 @@ class Learner:
         ]
         self.loss: nn.Module = _Loss(model, recipe.smoothing)
         if distributed.is_initialized():
-            self.loss = DistributedDataParallel(self.loss, broadcast_buffers=False)
+            self.loss = DistributedDataParallel(self.loss)
 
     def step(self, batches: list[Batch], learning_rate: float, dropout: float) -> float:
         """Update once from all of `batches`, and return their mean loss."""

@@ -14,11 +14,13 @@ from tqdm import tqdm
 from transformer_lib.model.transformer import Transformer
 from transformer_lib.text.bpe import BPETokenizer
 from transformer_lib.text.cleaning import PAD, normalize
-from transformer_lib.text.corpora import Corpus, Pair, load_corpus
+from transformer_lib.text.corpora import Corpus, load_corpus
+from transformer_lib.text.pair_files import Pair
 from transformer_lib.text.tokenizer import Tokenizer
 from transformer_lib.training import hardware, run_folder
 from transformer_lib.training.evaluation import evaluate, mean_loss
 from transformer_lib.training.learner import Learner
+from transformer_lib.training.processes import agreed, process_group
 from transformer_lib.training.recipe import Recipe
 from transformer_lib.training.schedule import linear_schedule
 from transformer_lib.training.stream import BatchStream
@@ -68,16 +70,14 @@ def train(
     """
     if not 0 < (minutes if steps is None else steps) < math.inf:
         raise ValueError("The budget (minutes or steps) must be above 0.")
-    folder, recipe = Path(out), recipe or Recipe()
-    recipe.config(recipe.vocab_size)  # refuse impossible sizes before any work
+    folder, recipe, where = Path(out), recipe or Recipe(), hardware.choose_device(device)
     resume = run_folder.check_folder(folder, overwrite)
     corpus = data if isinstance(data, Corpus) else load_corpus(data)
     tokenizer, pairs, validation = _prepare(corpus, recipe)
     plan = {"data": corpus.name, "data_checksum": corpus.checksum}
     plan |= {"minutes": None if steps else minutes, "steps": steps, **asdict(recipe)}
 
-    where = torch.device(device) if device else hardware.best_device()
-    with hardware.process_group(where) as (rank, processes):
+    with process_group(where) as (rank, processes):
         torch.manual_seed(recipe.seed)
         translator = Translator(Transformer(recipe.config(len(tokenizer))).to(where), tokenizer)
         translator.translate(watch)  # refuse an over-long sentence now, not mid-run
@@ -107,7 +107,7 @@ def train(
         with bar:
             while (before := state.progress) < 1:
                 loss = _step(learner, stream, state, recipe, rank, processes)
-                state.seconds = hardware.agreed(time.monotonic() - began, where)
+                state.seconds = agreed(time.monotonic() - began, where)
                 if rank == 0 and any(before < mark <= state.progress for mark in CHECK_AT):
                     state.checks.append(_check(translator, state, sample, watch))
                 if state.seconds - saved_at >= SAVE_EVERY_SECONDS:

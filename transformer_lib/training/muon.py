@@ -11,6 +11,8 @@ import torch
 from jaxtyping import Float
 from torch import Tensor, nn
 
+MOMENTUM = 0.95
+
 
 def orthogonalize(x: Float[Tensor, "batch rows columns"]) -> Float[Tensor, "batch rows columns"]:
     """Push all singular values to about 1, with five Newton-Schulz steps."""
@@ -26,14 +28,8 @@ def orthogonalize(x: Float[Tensor, "batch rows columns"]) -> Float[Tensor, "batc
 class Muon(torch.optim.Optimizer):
     """For weight matrices only. Updates have AdamW's usual size, so the two can share a rate."""
 
-    def __init__(
-        self,
-        matrices: Iterable[nn.Parameter],
-        lr: float,
-        weight_decay: float,
-        momentum: float = 0.95,
-    ) -> None:
-        super().__init__(matrices, {"lr": lr, "weight_decay": weight_decay, "momentum": momentum})
+    def __init__(self, matrices: Iterable[nn.Parameter], lr: float, weight_decay: float) -> None:
+        super().__init__(matrices, {"lr": lr, "weight_decay": weight_decay})
 
     @torch.no_grad()
     def step(self) -> None:  # type: ignore[override]
@@ -41,10 +37,8 @@ class Muon(torch.optim.Optimizer):
             by_shape = defaultdict(list)  # matrices of one shape share their products
             for matrix in group["params"]:
                 average = self.state[matrix].setdefault("momentum", torch.zeros_like(matrix))
-                average.lerp_(matrix.grad, 1 - group["momentum"])
-                by_shape[matrix.shape].append(
-                    (matrix, matrix.grad.lerp(average, group["momentum"]))
-                )
+                average.lerp_(matrix.grad, 1 - MOMENTUM)
+                by_shape[matrix.shape].append((matrix, matrix.grad.lerp(average, MOMENTUM)))
             for shape, entries in by_shape.items():
                 updates = orthogonalize(torch.stack([direction for _, direction in entries]))
                 for (matrix, _), update in zip(entries, updates, strict=True):

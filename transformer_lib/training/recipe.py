@@ -26,6 +26,15 @@ class Recipe:
     augment: bool = True
     seed: int = 0
 
+    def __post_init__(self) -> None:
+        for name in ("encoder_layers", "decoder_layers", "batch_tokens", "batches_per_step"):
+            if getattr(self, name) < 1:
+                raise ValueError(f"{name} must be at least 1, not {getattr(self, name)}.")
+        for name in ("dropout", "smoothing", "warmup"):
+            if not 0 <= getattr(self, name) < 1:
+                raise ValueError(f"{name} must be from 0 to below 1, not {getattr(self, name)}.")
+        self.config(self.vocab_size)  # which checks the other sizes
+
     def config(self, vocab_size: int) -> Config:
         """The model, for a tokenizer that found `vocab_size` tokens."""
         return Config(

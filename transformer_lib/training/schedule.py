@@ -6,7 +6,7 @@ def paper_schedule(step: int, d_model: int = 512, warmup_steps: int = 4000) -> f
     return d_model**-0.5 * min(step**-0.5, step * warmup_steps**-1.5)
 
 
-def linear_schedule(progress: float, warmup: float = 0.05) -> float:
+def linear_schedule(progress: float, warmup: float) -> float:
     """The share of the peak rate: up for the first `warmup` of the run, then down to 0 at its end.
 
     `progress` runs from 0 to 1, so the schedule fits a budget in minutes as well as in steps.

@@ -5,6 +5,7 @@ from collections import defaultdict
 
 from transformer_lib.text.augment import Augmenter
 from transformer_lib.text.batches import Batch, EncodedPair, group_by_length
+from transformer_lib.text.pair_files import Pair
 from transformer_lib.text.tokenizer import Tokenizer
 from transformer_lib.training.recipe import Recipe
 
@@ -12,7 +13,7 @@ from transformer_lib.training.recipe import Recipe
 class BatchStream:
     """Each epoch shows every source once. `epoch` and `index` say all about where it stands."""
 
-    def __init__(self, pairs: list[tuple[str, str]], tokenizer: Tokenizer, recipe: Recipe) -> None:
+    def __init__(self, pairs: list[Pair], tokenizer: Tokenizer, recipe: Recipe) -> None:
         self.tokenizer, self.recipe = tokenizer, recipe
         self.translations = defaultdict(list)
         for source, target in pairs:
@@ -42,7 +43,7 @@ class BatchStream:
             encoded += self._encode(variants) or self._encode([pair])
         return group_by_length(encoded, self.recipe.batch_tokens, rng)
 
-    def _encode(self, pairs: list[tuple[str, str]]) -> list[EncodedPair]:
+    def _encode(self, pairs: list[Pair]) -> list[EncodedPair]:
         """A longer name can push a variant over the limit; such a variant is left out."""
         encoded = [(self.tokenizer.encode(s), self.tokenizer.encode(t)) for s, t in pairs]
         return [pair for pair in encoded if max(map(len, pair)) < self.recipe.max_length]
