@@ -28,10 +28,14 @@ def find(source: str | Path, file: str) -> Path:
             f"Check the connection. Or, on another machine, download {', '.join(FILES)} from "
             f"https://huggingface.co/{source} into a folder, and pass that folder to load()."
         ) from error
+    except errors.EntryNotFoundError as error:  # the model exists: it may be sharded or pickled
+        raise FileNotFoundError(
+            f"{source} on the Hugging Face hub has no {file}. It needs {', '.join(FILES)}."
+        ) from error
     except errors.HfHubHTTPError as error:
         raise FileNotFoundError(
             f"{not_a_folder}, and the Hugging Face hub gave no {file} under that name "
-            f"(HTTP {error.response.status_code}). Check the spelling."
+            f"(HTTP {error.response.status_code}). Check the spelling, and that it is public."
         ) from error
 
 
