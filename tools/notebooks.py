@@ -12,11 +12,11 @@ import nbformat
 import yaml
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from transformer_lib.cli.teaching import UNSET
 from transformer_lib.exercises import catalog
 
 ROOT = Path(__file__).parent.parent
 CONFIG = ROOT / "_config.yml"
-UNSET = "https://github.com/__owner__/__repository__"  # GitHub allows no such account name
 
 SET_UP = """\
 # Set-up: install the book's library if it is missing, as it is on Colab.

@@ -6,30 +6,9 @@ from torch import nn
 from torch.testing import assert_close
 
 from transformer_lib import Config, Transformer, causal_mask, padding_mask, record
+from transformer_lib.pretrained.torch_nn import torch_weights
 
 pytestmark = pytest.mark.filterwarnings("ignore:enable_nested_tensor")
-
-
-def parameter_pairs(ours, theirs):
-    """Each of torch's parameters, with those of ours that it stacks."""
-    for name in ("encoder", "decoder"):
-        stack, reference = getattr(ours, name), getattr(theirs, name)
-        modules = [(stack.norm, reference.norm)] if reference.norm else []
-        for block, layer in zip(stack, reference.layers, strict=True):
-            attentions = [(block.self_attention, layer.self_attn)]
-            if name == "decoder":
-                attentions.append((block.cross_attention, layer.multihead_attn))
-            for mine, other in attentions:
-                yield other.in_proj_weight, [w.weight for w in (mine.w_q, mine.w_k, mine.w_v)]
-                yield other.in_proj_bias, [w.bias for w in (mine.w_q, mine.w_k, mine.w_v)]
-                modules.append((mine.w_o, other.out_proj))
-            modules += [(block.feed_forward.expand, layer.linear1)]
-            modules += [(block.feed_forward.contract, layer.linear2)]
-            residuals = [m for n, m in block.named_children() if n.endswith("residual")]
-            modules += [(r.norm, getattr(layer, f"norm{i}")) for i, r in enumerate(residuals, 1)]
-        for mine, other in modules:
-            yield other.weight, [mine.weight]
-            yield other.bias, [mine.bias]
 
 
 @pytest.mark.parametrize("explicit", [False, True])
@@ -42,12 +21,9 @@ def test_outputs_and_gradients(placement, activation, explicit):
     ).double()
     if placement == "post":  # torch ends each stack with a norm that the paper does not have
         theirs.encoder.norm = theirs.decoder.norm = None
-    pairs = list(parameter_pairs(ours, theirs))
-    assert len(pairs) == len(list(theirs.parameters()))
     for parameter in ours.parameters():
         nn.init.normal_(parameter, std=0.4)
-    for other, mine in pairs:
-        other.data.copy_(torch.cat(mine))
+    theirs.load_state_dict(torch_weights(ours))
 
     source = torch.tensor([[3, 4, 5, 6, 7], [8, 9, 3, 0, 0]])
     target = torch.tensor([[1, 5, 6, 0], [1, 7, 8, 9]])
@@ -65,5 +41,6 @@ def test_outputs_and_gradients(placement, activation, explicit):
     assert_close(logits[real], expected[real])
     for output in (logits, expected):
         output[real].sin().sum().backward()
-    for other, mine in pairs:
-        assert_close(torch.cat([p.grad for p in mine]), other.grad)
+    for parameter in ours.parameters():  # so that the gradients can be renamed as weights are
+        parameter.data = parameter.grad
+    assert_close(torch_weights(ours), {name: p.grad for name, p in theirs.named_parameters()})

@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 BOOK_CONFIG = Path(__file__).parents[2] / "_config.yml"  # present in a checkout of the book
+UNSET = "https://github.com/__owner__/__repository__"  # GitHub allows no such account name
 
 
 def add_commands(commands: argparse._SubParsersAction) -> None:
@@ -95,7 +96,7 @@ def _assign(args: argparse.Namespace) -> None:
 def _public_address() -> str | None:
     text = BOOK_CONFIG.read_text(encoding="utf-8") if BOOK_CONFIG.is_file() else ""
     url = re.search(r"^  url: (https://\S+)", text, re.MULTILINE)
-    return f"git+{url[1]}" if url and "__owner__" not in url[1] else None
+    return f"git+{url[1]}" if url and url[1] != UNSET else None
 
 
 def _grade(args: argparse.Namespace) -> None:
