@@ -1,19 +1,15 @@
 """From the exercises' definitions to an assignment's cells: where exercises meets classroom."""
 
-import math
 import re
 import tokenize
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from random import Random
-from typing import Any
-
-import torch
 
 from transformer_lib.classroom.assignment import Assignment, Task
+from transformer_lib.cli.private import example_check, verify
 from transformer_lib.exercises import Exercise, catalog, marking, paper
-from transformer_lib.exercises.checker import run_check
 
 IMPORTS = """\
 import torch
@@ -51,9 +47,9 @@ def build_assignment(
                 raise ValueError(
                     f"Two questions are called {exercise.name}. Rename that in {path}."
                 )
-            _verify(exercise, path)
-            arguments = f"{hidden_seed}, file={file!r}"
-            tasks[exercise.name] = _task(exercise, "", _example(exercise), arguments, with_hints)
+            verify(exercise, path)
+            check, arguments = example_check(exercise), f"{hidden_seed}, file={file!r}"
+            tasks[exercise.name] = _task(exercise, "", check, arguments, with_hints)
         with tokenize.open(path) as source:
             files[file] = source.read()
     if not tasks:
@@ -104,65 +100,3 @@ def _paper_task(name: str, seed: int) -> Task:
         check=f"marking.check_number({name})",
         hidden=f"{HIDDEN}mark_number({name}, {answer}, {question.tolerance}, {mistakes})",
     )
-
-
-def _verify(exercise: Exercise, path: Path) -> None:
-    """Find a faulty private exercise now, before a class has tried to solve it."""
-    where = f"In {path}, {exercise.name}"
-    if exercise.difficulty not in (1, 2, 3):
-        raise ValueError(f"{where} needs a difficulty of 1, 2 or 3.")
-    if exercise.starter is None and not exercise.solution.__doc__:
-        raise ValueError(f"{where} needs a docstring, which becomes the student's stub.")
-    namespace: dict[str, Any] = {"torch": torch}
-    try:
-        cases = list(exercise.cases())
-        exec(exercise.solution_code, namespace)
-        result = run_check(exercise, namespace[exercise.name])
-    except Exception as error:
-        raise ValueError(
-            f"{where} does not run ({error!r}). It may use only torch and its `imports`."
-        ) from error
-    if not cases or not all(isinstance(case, tuple) for case in cases):
-        raise ValueError(f"{where} needs cases, each a tuple of arguments: `yield (x,)`.")
-    if not result:
-        raise ValueError(
-            f"{where} fails its own check. It may use only torch and its `imports`. "
-            f"{result.diagnosis}"
-        )
-
-
-def _example(exercise: Exercise) -> str:
-    """A check on the first case alone, if that can be written out and has one right result."""
-    no_example = f"assert callable({exercise.name})  # this one is checked only when it is graded"
-    if exercise.judge is not None:
-        return no_example
-    with torch.random.fork_rng(devices=[]):
-        torch.manual_seed(0)
-        case = next(iter(exercise.cases()))
-    try:
-        arguments = _literal(case)  # first, since the solution may change them
-        expected = _literal(exercise.solution(*case))
-    except TypeError:
-        return no_example
-    return (
-        f"arguments = {arguments}\nexpected = {expected}\n"
-        f"marking.check_example({exercise.name}, arguments, expected, {exercise.tolerance})"
-    )
-
-
-def _literal(value: Any) -> str:
-    """Code that rebuilds a small value."""
-    match value:
-        case torch.Tensor() if value.numel() <= 64:
-            return f"torch.tensor({_literal(value.tolist())}, dtype={value.dtype})"
-        case list():
-            return f"[{', '.join(map(_literal, value))}]"
-        case tuple():
-            return f"({', '.join(map(_literal, value))}{',' * (len(value) == 1)})"
-        case dict():
-            return f"{{{', '.join(f'{_literal(k)}: {_literal(v)}' for k, v in value.items())}}}"
-        case float():
-            return repr(float(value)) if math.isfinite(value) else f'float("{value}")'
-        case int() | str() | None:
-            return repr(value)
-    raise TypeError(f"{type(value).__name__} cannot be written out")
