@@ -30,7 +30,7 @@ def test_moving_both_keeps_the_score_and_moving_one_changes_it(show):
     root = show(example())
     summary = root.locator(".tl-readout")
     root.get_by_label("move both by").press("End")
-    expect(summary).to_contain_text("Query at 103, key at 101")
+    expect(summary).to_contain_text("Query at 103, key at 101: distance −2")
     expect(summary).to_contain_text(score(3, 1))
     root.get_by_label("key at").press("Home")
     expect(summary).to_contain_text(score(3, 0))

@@ -109,7 +109,8 @@ EXERCISES = [
         solution=relative_scores,
         title="Scores with relative positions",
         prompt=r"""Compute $q_m \cdot (k_n + a_{n-m}) / \sqrt{d_k}$ for every query $m$ and key $n$.
-        The vector $a_{n-m}$ is the row of `table` for that distance, as in the first exercise.""",
+        The vector $a_{n-m}$ is the row of `table` for the distance $n - m$, clipped to between
+        `-far` and `far`. Row 0 belongs to `-far`, and the table's length tells you `far`.""",
         hints=(
             "Indexing `table` with a `(query, key)` tensor of rows gives `(query, key, d_k)`.",
             "Multiply by `q[:, None, :]`, and sum over the last axis.",
@@ -142,7 +143,7 @@ QUIZ = [
         ),
         (
             "It depends on the base.",
-            "The base affects the score at distance 3, but equally at both.",
+            "The base helped to make it 1.3, but acts in the same way at both places.",
         ),
     ),
     (
@@ -165,7 +166,7 @@ QUIZ = [
         ("Queries and keys, in every layer.", "They are the two sides of the dot product."),
         (
             "The embeddings, once.",
-            "The projections that follow would undo the cancelling of angles.",
+            "W^Q and W^K would then mix the pairs, and the angles would no longer cancel.",
         ),
         (
             "Queries, keys and values, in every layer.",

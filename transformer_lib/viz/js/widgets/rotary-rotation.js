@@ -44,19 +44,19 @@ export default widget("rotary-rotation", "Rotary positions", (root, state) => {
     redraw(dial, view.axes(), arrows(q, turnedQ, "query"), arrows(k, turnedK, "key"));
 
     const xs = range(65).map((i) => i - 32);
-    const queries = xs.map((distance) => rotate(q, n + distance, base));
+    const keys = xs.map((distance) => rotate(k, m + distance, base));
     const curves = [
-      { name: "all pairs", xs, ys: queries.map((query) => dot(query, turnedK)) },
-      { name: `pair ${pair}`, xs, ys: queries.map((query) => share(query, turnedK)), tint: "position" },
+      { name: "all pairs", xs, ys: keys.map((key) => dot(turnedQ, key)) },
+      { name: `pair ${pair}`, xs, ys: keys.map((key) => share(turnedQ, key)), tint: "position" },
     ];
-    const alt = "The dot product against the distance from key to query, with a line at the present one.";
-    const axes = { x: "query position − key position", y: "q · k", width: 320, height: 255 };
-    redraw(curve, lineChart(curves, { ...axes, alt, marker: m - n, showX: (x) => number(x, 0) }));
+    const alt = "The dot product against the distance from query to key, with a line at the present one.";
+    const axes = { x: "key position − query position", y: "q · k", width: 320, height: 255 };
+    redraw(curve, lineChart(curves, { ...axes, alt, marker: n - m, showX: (x) => number(x, 0) }));
 
     const speed = speedOf(pair, q.length, base).toPrecision(2);
     redraw(
       summary,
-      `Query at ${m}, key at ${n}: distance ${number(m - n, 0)}. Pair ${pair} turns ${speed} radians `,
+      `Query at ${m}, key at ${n}: distance ${number(n - m, 0)}. Pair ${pair} turns ${speed} radians `,
       `per position and contributes ${number(share(turnedQ, turnedK))}. All pairs: `,
       html("b", {}, `q · k = ${number(dot(turnedQ, turnedK))}`),
     );
