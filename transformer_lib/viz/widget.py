@@ -62,10 +62,10 @@ def within(name: str, value: int, low: int, high: int) -> int:
 
 
 class Widget(anywidget.AnyWidget):
-    """``class Name(Widget, kind="x")`` is drawn by js/widgets/x.js, and styled by css/x.css."""
+    """A subclass with ``_kind = "x"`` is drawn by js/widgets/x.js, and styled by css/x.css."""
 
-    def __init_subclass__(cls, kind: str | None = None) -> None:
-        if kind is not None:
+    def __init_subclass__(cls) -> None:
+        if kind := vars(cls).get("_kind"):  # not a class keyword, which Colab's traitlets refuses
             cls._esm, cls._css = module(f"widgets/{kind}"), stylesheet("widget", kind)
         super().__init_subclass__()
 

@@ -7,13 +7,14 @@ from torch import Tensor
 from transformer_lib.viz.widget import Widget
 
 
-class ArchitectureMap(Widget, kind="architecture-map"):
+class ArchitectureMap(Widget):
     """A map of the Transformer, with the shape of what each part gives and a link to its chapter.
 
     `trace` is one recorded call of a `Transformer`. Only its shapes are kept, so any size will do.
     The links lead to the neighbouring pages of the book, or in Jupyter to its notebooks.
     """
 
+    _kind = "architecture-map"
     shapes = traitlets.Dict().tag(sync=True)  # by path, for the first block of each stack
     depths = traitlets.Dict().tag(sync=True)
     part = traitlets.Unicode("encoder.0.self_attention").tag(sync=True)

@@ -7,7 +7,7 @@ from torch import Tensor
 from transformer_lib.viz.widget import Numbers, Widget, labels, within
 
 
-class AttentionHeatmap(Widget, kind="attention-heatmap"):
+class AttentionHeatmap(Widget):
     """Attention weights by layer and head, as a heatmap or as lines.
 
     `weights` is (query, key), (head, query, key) or (layer, head, query, key), with at most 32
@@ -15,6 +15,7 @@ class AttentionHeatmap(Widget, kind="attention-heatmap"):
     all heads, and ``query=-1`` highlights no row.
     """
 
+    _kind = "attention-heatmap"
     weights = Numbers(layer=24, head=16, query=32, key=32)
     tokens = traitlets.List(traitlets.Unicode()).tag(sync=True)
     key_tokens = traitlets.List(traitlets.Unicode()).tag(sync=True)

@@ -7,20 +7,20 @@ from torch import Tensor
 from transformer_lib.viz.widget import Numbers, Widget, labels
 
 
-class AttentionSteps(Widget, kind="attention-steps"):
+class AttentionSteps(Widget):
     """One query's attention in the plane, with a query and keys that can be dragged.
 
-    `q` is (2,). `k` and `v` are (key, 2), for at most 8 keys.
+    `q` is (2,). `k` and `v` are (key, 2), for at most 8 keys. `moving` is the key that the
+    sliders move, or -1 for the query.
     """
 
+    _kind = "attention-steps"
     q = Numbers(dimension=2)
     k = Numbers(key=8, dimension=2)
     v = Numbers(key=8, dimension=2)
     tokens = traitlets.List(traitlets.Unicode()).tag(sync=True)
     scale = traitlets.Bool(True).tag(sync=True)
-    moving = traitlets.Int(-1, min=-1).tag(
-        sync=True
-    )  # the key that the sliders move; -1: the query
+    moving = traitlets.Int(-1, min=-1).tag(sync=True)
 
     def __init__(
         self, q: Tensor, k: Tensor, v: Tensor, tokens: Sequence[str] | None = None, **state: Any

@@ -11,13 +11,14 @@ from transformer_lib.viz.widget import Widget, within
 MAX_BEAM, MAX_STEPS = 4, 24
 
 
-class BeamTree(Widget, kind="beam-tree"):
+class BeamTree(Widget):
     """Beam search as a tree, step by step, for beams of 1 to 4 and any length penalty.
 
     `next_logits(ids)` takes the list of ids chosen so far and gives (vocab,) logits for the next.
     `vocabulary` names the ids. The search makes at most `limit` steps, and that is at most 24.
     """
 
+    _kind = "beam-tree"
     # For each beam width, for each step: the best candidates, with the first loser after them.
     trees: Any = traitlets.List().tag(sync=True)
     limit = traitlets.Int().tag(sync=True)
@@ -39,7 +40,7 @@ class BeamTree(Widget, kind="beam-tree"):
         @cache  # the widths share most of their prefixes
         def likeliest(ids: tuple[int, ...]) -> list[tuple[float, int]]:
             with torch.no_grad():
-                log_probs = next_logits(list(ids)).double().log_softmax(dim=-1)
+                log_probs = next_logits(list(ids)).cpu().double().log_softmax(dim=-1)
             if log_probs.shape != (len(vocabulary),) or log_probs.isnan().any():
                 raise ValueError(
                     f"next_logits must give one logit for each of the {len(vocabulary)} tokens, "

@@ -10,7 +10,7 @@ from transformer_lib.viz.widget import Numbers, Widget, labels, within
 FEATURES_SHOWN = 24
 
 
-class BlockSteps(Widget, kind="block-steps"):
+class BlockSteps(Widget):
     """A sentence's tensors at the seven steps of each encoder block, in a model of any width.
 
     `trace` records a Transformer as it encodes one sentence of up to 24 tokens, in up to 12 blocks.
@@ -18,6 +18,7 @@ class BlockSteps(Widget, kind="block-steps"):
     are at each token. Sizes and distances are root mean squares over all the features.
     """
 
+    _kind = "block-steps"
     features = Numbers(block=12, step=7, token=24, feature=FEATURES_SHOWN)
     sizes = Numbers(block=12, step=7, token=24)
     distances: Any = traitlets.List().tag(sync=True)  # as `sizes`, or empty

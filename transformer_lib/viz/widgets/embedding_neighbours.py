@@ -10,13 +10,14 @@ from transformer_lib.viz.widget import Widget, labels, within
 MAX_ROWS, NEIGHBOURS = 10_000, 8
 
 
-class EmbeddingNeighbours(Widget, kind="embedding-neighbours"):
+class EmbeddingNeighbours(Widget):
     """A token's nearest neighbours by cosine, and a flat map of the whole embedding table.
 
     `tables` is one (token, feature) table, or several by name, with at most 10,000 rows in all.
     `start` is the token shown first.
     """
 
+    _kind = "embedding-neighbours"
     # Only each row's neighbours and its place on the map travel to the browser, not its vector.
     views = traitlets.Dict().tag(sync=True)
     tokens = traitlets.List(traitlets.Unicode()).tag(sync=True)

@@ -29,7 +29,7 @@ STEPS = """ids rows scaled positions x q k v scores masked weights heads concat 
     sum1 statistics1 norm1 hidden ffn sum2 statistics2 norm2""".split()
 
 
-class EncoderArithmetic(Widget, kind="encoder-arithmetic"):
+class EncoderArithmetic(Widget):
     """Every number from token ids to the end of the first encoder block, with its arithmetic.
 
     `trace` records a Transformer as it encodes `ids`, (batch, seq), and `state_dict` is that
@@ -38,6 +38,7 @@ class EncoderArithmetic(Widget, kind="encoder-arithmetic"):
     40 ids, and 8 sentences of 8 tokens. `row` and `column` are the cell being explained.
     """
 
+    _kind = "encoder-arithmetic"
     tensors = traitlets.Dict().tag(sync=True)
     weights = traitlets.Dict().tag(sync=True)
     ids: Any = traitlets.List().tag(sync=True)

@@ -8,13 +8,14 @@ from transformer_lib.viz.widget import Widget
 MAX_WORDS = 10
 
 
-class FamilyObjectives(Widget, kind="family-objectives"):
+class FamilyObjectives(Widget):
     """One sentence as each family is trained on it: what it reads, may see, and must predict.
 
     `text` has at most 10 words. `hidden` holds the places, counted from 0, of the words that the
     two families with an encoder must restore.
     """
 
+    _kind = "family-objectives"
     text = traitlets.Unicode().tag(sync=True)
     hidden = traitlets.List(traitlets.Int(min=0, max=MAX_WORDS - 1)).tag(sync=True)
     family = traitlets.Enum(

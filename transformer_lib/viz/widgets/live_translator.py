@@ -14,7 +14,7 @@ from transformer_lib.viz.widget import Widget, within
 REQUEST = ("text", "heads_off", "source_positions", "target_positions", "forced")
 
 
-class LiveTranslator(Widget, kind="translator"):
+class LiveTranslator(Widget):
     """A trained Transformer that translates as you type, and shows how.
 
     Without `translator` it is the book's English-French model. Your own needs the BPE tokenizer,
@@ -26,6 +26,7 @@ class LiveTranslator(Widget, kind="translator"):
     (-1 is the least certain). The browser decodes greedily, and keeps `translation` current.
     """
 
+    _kind = "translator"
     text = traitlets.Unicode("The cat is on the mat.").tag(sync=True)
     heads_off: Any = traitlets.List().tag(sync=True)
     source_positions = traitlets.Bool(True).tag(sync=True)

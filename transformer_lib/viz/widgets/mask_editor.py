@@ -9,7 +9,7 @@ from transformer_lib.viz.plots import as_array
 from transformer_lib.viz.widget import Numbers, Widget, labels
 
 
-class MaskEditor(Widget, kind="mask-editor"):
+class MaskEditor(Widget):
     """Attention scores whose cells can be hidden one by one, beside the weights that result.
 
     `scores` is (query, key), for self-attention over at most 12 tokens. `keep` is (key,) and False
@@ -17,6 +17,7 @@ class MaskEditor(Widget, kind="mask-editor"):
     ones (may attend) and zeros. `fill` is what a hidden score is replaced by.
     """
 
+    _kind = "mask-editor"
     scores = Numbers(query=12, key=12)
     mask = Numbers(query=12, key=12)
     keep = Numbers(key=12)

@@ -7,13 +7,14 @@ from transformer_lib.viz.widget import Widget
 MAX_CHARACTERS, MAX_MERGES = 1000, 60  # js/widgets/merge-stepper.js has the same limits
 
 
-class MergeStepper(Widget, kind="merge-stepper"):
+class MergeStepper(Widget):
     """Byte-pair encoding learned from a text, one merge at a time.
 
     `text` has at most 1,000 characters, and its words are split at blanks and closed with ``_``.
     `word` is cut by the first `merges` merges, of which there are at most 60.
     """
 
+    _kind = "merge-stepper"
     text = traitlets.Unicode().tag(sync=True)
     word = traitlets.Unicode().tag(sync=True)
     merges = traitlets.Int(0, min=0, max=MAX_MERGES).tag(sync=True)

@@ -7,13 +7,14 @@ from torch import Tensor
 from transformer_lib.viz.widget import Numbers, Widget, labels, within
 
 
-class NormAxes(Widget, kind="norm-axes"):
+class NormAxes(Widget):
     """Which numbers share a mean and a variance with a chosen one, in LayerNorm and in BatchNorm.
 
     `x` is (sentence, position, feature), at most 4 × 8 × 8. `tokens` holds each sentence's tokens;
     the positions after a sentence's last token are padding. The "2-D" view is x[:, position].
     """
 
+    _kind = "norm-axes"
     x = Numbers(sentence=4, position=8, feature=8)
     tokens = traitlets.List(traitlets.List(traitlets.Unicode())).tag(sync=True)
     view = traitlets.Enum(["2-D", "3-D"], "3-D").tag(sync=True)

@@ -9,13 +9,14 @@ SIZES = ("vocab_size", "d_model", "n_heads", "d_ff", "encoder_layers", "decoder_
 MAX_MODELS = 8
 
 
-class ParameterCalculator(Widget, kind="parameter-calculator"):
+class ParameterCalculator(Widget):
     """The parameters of an encoder-decoder, counted part by part as its sizes change.
 
     `models` maps up to 8 names to a `Config` each, and the controls start at the first. It counts
     models that have biases and LayerNorm, and no relative position table.
     """
 
+    _kind = "parameter-calculator"
     models = traitlets.List(traitlets.Dict()).tag(sync=True)
     vocab_size = traitlets.Int(1, min=1).tag(sync=True)
     d_model = traitlets.Int(1, min=1).tag(sync=True)

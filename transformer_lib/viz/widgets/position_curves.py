@@ -12,7 +12,7 @@ class _OptionalNumbers(Numbers):
     allow_none, default_value = True, None
 
 
-class PositionCurves(Widget, kind="position-curves"):
+class PositionCurves(Widget):
     """A positional encoding as curves, as a heatmap, and as the similarity of its positions.
 
     By default it draws the sinusoids for `d_model`, `base` and `length`. A `table` of your own,
@@ -20,6 +20,7 @@ class PositionCurves(Widget, kind="position-curves"):
     columns to draw as curves.
     """
 
+    _kind = "position-curves"
     table = _OptionalNumbers(position=MAX_LENGTH, dimension=MAX_WIDTH)
     d_model = traitlets.Int(64).tag(sync=True)
     base = traitlets.Float(10_000.0, min=1.0, max=1e9).tag(sync=True)

@@ -7,13 +7,14 @@ import traitlets
 from transformer_lib.viz.widget import Widget
 
 
-class Quiz(Widget, kind="quiz"):
+class Quiz(Widget):
     """Concept questions that explain each choice.
 
     A question is (text, right, wrong, ...), and each choice is (answer, explanation).
     `chosen` holds the reader's choice for each question, or -1.
     """
 
+    _kind = "quiz"
     questions: Any = traitlets.List().tag(sync=True)
     chosen = traitlets.List(traitlets.Int()).tag(sync=True)
 

@@ -6,13 +6,14 @@ from torch import Tensor
 from transformer_lib.viz.widget import Numbers, Widget, within
 
 
-class RotaryRotation(Widget, kind="rotary-rotation"):
+class RotaryRotation(Widget):
     """A query and a key, turned pair by pair according to their positions, and their dot product.
 
     `q` and `k` are (d_head,), for an even d_head of at most 128. Positions run from 0 to 32, and
     `shift` is added to both.
     """
 
+    _kind = "rotary-rotation"
     q = Numbers(d_head=128)
     k = Numbers(d_head=128)
     query_position = traitlets.Int(3, min=0, max=32).tag(sync=True)

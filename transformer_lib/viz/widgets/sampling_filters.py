@@ -8,13 +8,14 @@ from torch import Tensor
 from transformer_lib.viz.widget import Numbers, Widget, labels, within
 
 
-class SamplingFilters(Widget, kind="sampling-filters"):
+class SamplingFilters(Widget):
     """What temperature, top-k and top-p do to the probabilities of the next token.
 
     `logits` is (vocab,) or (context, vocab), for at most 4 contexts and 10,000 tokens. `contexts`
     gives the text before the token, for each row. ``top_k=0`` keeps every token.
     """
 
+    _kind = "sampling-filters"
     logits = Numbers(context=4, vocab=10_000)
     tokens = traitlets.List(traitlets.Unicode()).tag(sync=True)
     contexts = traitlets.List(traitlets.Unicode()).tag(sync=True)
@@ -31,7 +32,7 @@ class SamplingFilters(Widget, kind="sampling-filters"):
         **state: Any,
     ) -> None:
         # JSON has no −∞. A forbidden token gets a logit so low that its probability is 0 as well.
-        logits = torch.as_tensor(logits).double()
+        logits = torch.as_tensor(logits).cpu().double()
         super().__init__(logits=logits.masked_fill(logits.isneginf(), -1e9), **state)
         self.tokens = labels(tokens, len(self.logits[0]))
         contexts = [contexts] if isinstance(contexts, str) else contexts

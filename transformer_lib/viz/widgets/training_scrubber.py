@@ -8,13 +8,14 @@ from transformer_lib.viz.widget import Widget, within
 MAX_CHECKS, MAX_SOURCE, MAX_OUTPUT = 30, 24, 60
 
 
-class TrainingScrubber(Widget, kind="training-scrubber"):
+class TrainingScrubber(Widget):
     """A translator at each check of its training: scores, translation and cross-attention.
 
     `checks` is ``translator.metrics["checks"]``, from a run that was given sentences to `watch`.
     It takes up to 30 checks, and sentences of up to 24 tokens. ``head=-1`` is the mean of all.
     """
 
+    _kind = "training-scrubber"
     checks = traitlets.List(traitlets.Dict()).tag(sync=True)
     check = traitlets.Int(0).tag(sync=True)
     sentence = traitlets.Int(0).tag(sync=True)
