@@ -182,5 +182,6 @@ class Translator:
             if weights:
                 raise ValueError(f"{CONFIG} has no place for {next(iter(weights))}")
         tokenizer, metrics = Tokenizer.load(folder / TOKENIZER), storage.read_json(folder / METRICS)
+        model.to(device).eval()
         with storage.damaged_as_error(folder / TOKENIZER):
-            return cls(model.to(device).eval(), tokenizer, metrics)
+            return cls(model, tokenizer, metrics)

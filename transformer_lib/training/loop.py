@@ -116,7 +116,8 @@ def train(
                 bar.set_postfix_str(f"step {state.step}, loss {loss:.2f}", refresh=False)
                 bar.update(min(100, 100 * state.progress) - bar.n)
         save()
-        translator.model.half().float().eval()  # score the weights as they are stored
+        for parameter in translator.model.eval().parameters():  # score the weights as stored
+            parameter.data.copy_(parameter.data.half())
         if rank == 0:
             scores = asdict(evaluate(translator, validation, beam=1)) if validation else None
             machine = f"{hardware.describe(where)}, processes: {processes}"
