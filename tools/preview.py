@@ -39,10 +39,11 @@ def photograph(page: Page, prefix: Path) -> None:
     """Save the article as sheets of columns, to be read from left to right."""
     box = page.locator("article").bounding_box()
     assert box is not None
-    columns = []
-    for top in range(0, int(box["y"] + box["height"]), SHEET_HEIGHT):
-        clip = {"x": max(box["x"], 0), "y": top, "width": box["width"], "height": SHEET_HEIGHT}
-        columns.append(Image.open(io.BytesIO(page.screenshot(full_page=True, clip=clip))))  # type: ignore[arg-type]
+    whole = Image.open(io.BytesIO(page.screenshot(full_page=True, type="jpeg", quality=90)))
+    columns = [
+        whole.crop((box["x"], top, box["x"] + box["width"], top + SHEET_HEIGHT))
+        for top in range(0, int(box["y"] + box["height"]), SHEET_HEIGHT)
+    ]
     step = columns[0].width + 8
     across = SHEET_WIDTH // step
     for sheet_number, first in enumerate(range(0, len(columns), across), start=1):
