@@ -1,12 +1,13 @@
 """Every built page, opened from a file as a reader would."""
 
 import gzip
+import shutil
 import threading
 from functools import cache, partial
 from html.parser import HTMLParser
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from urllib.parse import unquote, urlparse
+from urllib.parse import quote, unquote, urlparse
 from urllib.request import url2pathname
 
 import pytest
@@ -111,14 +112,31 @@ def test_the_sidebar_opens_on_a_phone(site, page):
     expect(page.get_by_role("link", name="6. Masks").first).to_be_in_viewport()
 
 
-def test_the_translator_works_when_served_under_a_sub_path(site, page):
-    http = ThreadingHTTPServer(
-        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=site.parent)
-    )
-    threading.Thread(target=http.serve_forever, daemon=True).start()
-    page.goto(f"http://127.0.0.1:{http.server_port}/html/index.html")
+@pytest.fixture(scope="module")
+def moved(site, tmp_path_factory):
+    """The book as a teacher hands it out: zipped, and unpacked somewhere else."""
+    folder = tmp_path_factory.mktemp("moved")
+    shutil.unpack_archive(shutil.make_archive(folder / "book", "zip", site), folder / "cours d'été")
+    return folder / "cours d'été"
+
+
+@pytest.fixture
+def served(moved):
+    handler = partial(SimpleHTTPRequestHandler, directory=moved.parent)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as http:
+        threading.Thread(target=http.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{http.server_port}/{quote(moved.name)}"
+        http.shutdown()
+
+
+@pytest.mark.parametrize("from_a_file", [True, False], ids=["file", "sub-path"])
+def test_a_moved_copy_works_by_itself(moved, served, page, from_a_file):
+    root, requests = moved.as_uri() if from_a_file else served, []
+    page.on("request", lambda request: requests.append(unquote(request.url)))
+    page.goto(f"{root}/index.html")
     translator = page.locator("[data-widget=translator]")
     translator.locator("textarea").fill("I am cold.")
     expect(translator.locator("[data-role=translation]")).to_contain_text("froid", timeout=60_000)
-    http.shutdown()
-    http.server_close()
+    browser.open_page(page, f"{root}/book/01_why_attention.html")  # maths, plotly and a widget
+    assert browser.visible_faults(page) == []
+    assert [url for url in requests if not url.startswith((unquote(root), "blob:", "data:"))] == []
