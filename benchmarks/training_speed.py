@@ -11,7 +11,7 @@ from benchmarks.timing import race
 from transformer_lib import results
 from transformer_lib.text.batches import Batch
 from transformer_lib.training.hardware import keep_freed_memory
-from transformer_lib.training.learner import Learner, has_bfloat16
+from transformer_lib.training.learner import Learner
 from transformer_lib.training.stream import BatchStream
 
 
@@ -34,7 +34,7 @@ def main() -> None:
     stream = BatchStream(tl.load_corpus("tatoeba").train[::4], tokenizer, recipe)
     batches = [next(stream) for _ in range(recipe.batches_per_step)]
     tokens, rows = sum(int(batch.labels.count_nonzero()) for batch in batches), []
-    for bfloat16 in (False, True)[: 1 + has_bfloat16(torch.device("cpu"))]:
+    for bfloat16 in (False, True)[: 1 + torch.cpu.get_capabilities().get("avx512_bf16", False)]:
         peak = peak_flops(torch.bfloat16 if bfloat16 else torch.float32)
         for dropout in (0.1, 0.0):
             config = replace(recipe.config(len(tokenizer)), dropout=dropout)

@@ -40,11 +40,19 @@ def test_under_torchrun_a_mac_trains_on_its_cpu(monkeypatch):
         pass
 
 
-@pytest.mark.parametrize("native", [False, True])
-def test_bfloat16_is_used_only_where_the_processor_has_it(native, monkeypatch):
-    assert "architecture" in torch.cpu.get_capabilities()
-    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": native})
-    assert has_bfloat16(torch.device("cpu")) is native
+@pytest.mark.parametrize(
+    ("cpu", "faster"),
+    [
+        ({"cpu_name": "AMD EPYC", "avx512_bf16": False}, False),
+        ({"cpu_name": "AMD EPYC", "avx512_bf16": True}, True),
+        ({"cpu_name": "Intel Xeon", "avx512_bf16": True, "amx_bf16": False}, False),
+        ({"cpu_name": "Intel Xeon", "avx512_bf16": True, "amx_bf16": True}, True),
+    ],
+)
+def test_bfloat16_is_used_only_where_it_is_faster(cpu, faster, monkeypatch):
+    assert "cpu_name" in torch.cpu.get_capabilities()
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: cpu)
+    assert has_bfloat16(torch.device("cpu")) is faster
     assert not has_bfloat16(torch.device("mps"))
 
 

@@ -15,11 +15,13 @@ from transformer_lib.training.recipe import Recipe
 
 
 def has_bfloat16(device: torch.device) -> bool:
-    """Whether the hardware multiplies bfloat16 itself. Emulated, it is far slower than float32."""
+    """Whether the hardware multiplies bfloat16 faster than float32."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    # Processors with AMX have this too, and torch uses the faster of the two.
-    return device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
+    cpu = torch.cpu.get_capabilities()
+    # Intel needs AMX: its AVX512-BF16 alone, which some virtual machines offer, halves the speed.
+    flag = "amx_bf16" if "Intel" in cpu.get("cpu_name", "") else "avx512_bf16"
+    return device.type == "cpu" and cpu.get(flag, False)
 
 
 class _Loss(nn.Module):
