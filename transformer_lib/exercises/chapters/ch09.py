@@ -163,8 +163,8 @@ QUIZ = [
         ),
     ),
     (
-        "During training, you replace the other sentences in a batch. Whose output for your own "
-        "sentence changes?",
+        "During training, you replace the other sentences in a batch. Which norm's output for "
+        "your own sentence changes?",
         ("BatchNorm's only.", "Its mean and variance are taken over every sentence in the batch."),
         ("LayerNorm's only.", "LayerNorm reads one token's features and nothing else."),
         (

@@ -12,8 +12,8 @@ def soft_lookup() -> Figure:
     pen.text(318, 18, "mix the values\nby match", "muted", 13)
     for index, width in enumerate((1.2, 5, 2.2)):
         y = 65 + 52 * index
-        key = pen.box(180, y, f"key {index + 1}", "key", 62)
-        value = pen.box(250, y, f"value {index + 1}", "value", 70)
+        key = pen.box(180, y, f"key {index}", "key", 62)
+        value = pen.box(250, y, f"value {index}", "value", 70)
         pen.line(query.right, key.left, hue="weight", width=width)
         pen.line(value.right, result.left, hue="weight", width=width)
     return pen.figure(
@@ -26,16 +26,14 @@ def soft_lookup() -> Figure:
 def attention_steps() -> Figure:
     pen = Sketch(430, 430)
     inputs = []
-    for x, hue, name, rows in ((75, "query", "Q", 3), (215, "key", "K", 4), (355, "value", "V", 4)):
+    for x, hue, name, axes, rows, columns in (
+        (75, "query", "Q", "(query, d_k)", 3, 2),
+        (215, "key", "K", "(key, d_k)", 4, 2),
+        (355, "value", "V", "(key, d_v)", 4, 3),
+    ):
         pen.text(x, 12, name, hue, 16, bold=True)
-        pen.text(
-            x,
-            32,
-            f"({'query' if name == 'Q' else 'key'}, d_{'v' if name == 'V' else 'k'})",
-            "muted",
-            13,
-        )
-        inputs.append(pen.matrix(x, 74, rows, 3 if name == "V" else 2, hue))
+        pen.text(x, 32, axes, "muted", 13)
+        inputs.append(pen.matrix(x, 74, rows, columns, hue))
     q, k, v = inputs
     product = pen.box(145, 140, "compare: Q Kᵀ", width=150)
     scale = pen.box(145, 192, "divide by √d_k", width=150)

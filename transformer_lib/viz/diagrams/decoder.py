@@ -8,10 +8,10 @@ from transformer_lib.viz.sketch import Box, Sketch
 
 def _sublayer(pen: Sketch, x: float, y: float, name: str, hue: str, side: int) -> tuple[Box, Box]:
     """A sub-layer, the add & norm below it, and the residual path round one `side`."""
-    layer = pen.box(x, y, name, hue, 154, 30)
+    layer = pen.box(x, y, name, hue, 162, 30)
     norm = pen.box(x, y + 43, "add & norm", "muted", 110, 24)
     pen.arrow(layer.bottom, norm.top)
-    edge = x + side * 86
+    edge = x + side * 89
     pen.arrow((x, y - 29), (edge, y - 29), (edge, norm.y), (x + side * 55, norm.y), width=1.1)
     return layer, norm
 
@@ -45,7 +45,7 @@ def whole_model() -> Figure:
     pen.text(left, 435, "memory\n(source, d_model)", "muted", 13)
     for name, hue, lane, offset in (("K", "key", 213, -7), ("V", "value", 226, 7)):
         start, y = (memory.right[0], memory.y + offset), 266 + offset
-        pen.arrow(start, (lane, start[1]), (lane, y), (right - 77, y), hue=hue, width=2)
+        pen.arrow(start, (lane, start[1]), (lane, y), (right - 81, y), hue=hue, width=2)
         pen.text(180, start[1] + 1.6 * offset, name, hue, bold=True)
     pen.text(right - 14, 239, "Q", "query", bold=True)
 

@@ -97,10 +97,10 @@ def minecraft_route() -> Figure:
         ("embedding + position", "position", "(3, 5, 4)", "…, d_model"),
         ("Q, K and V, in two heads", "weight", "(3, 2, 5, 2)", "sentence, head, position, d_k"),
         ("scores, mask, softmax", "weight", "(3, 2, 5, 5)", "sentence, head, query, key"),
-        ("blend, join, W^O", "weight", "(3, 5, 4)", ""),
+        ("blend, join, × Wᴼ", "weight", "(3, 5, 4)", ""),
         ("add and norm", "negative", "(3, 5, 4)", ""),
-        ("widen, ReLU", "positive", "(3, 5, 8)", "…, d_ff"),
-        ("narrow", "positive", "(3, 5, 4)", ""),
+        ("expand, ReLU", "positive", "(3, 5, 8)", "…, d_ff"),
+        ("contract", "positive", "(3, 5, 4)", ""),
         ("add and norm", "negative", "(3, 5, 4)", ""),
     )
     boxes: list[Box] = []

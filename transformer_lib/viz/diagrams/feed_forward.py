@@ -9,7 +9,7 @@ def position_wise() -> Figure:
     pen.text(66, 14, "d_model", "muted", 13)
     pen.text(232, 14, "d_ff", "muted", 13)
     pen.text(398, 14, "d_model", "muted", 13)
-    for x, name in ((137, "W₁, then\nReLU"), (327, "W₂")):
+    for x, name in ((137, "W₁,\nthen\nReLU"), (327, "W₂")):
         pen.box(x, 104, name, "positive", 68, 150)
     for index, word in enumerate(("cat", "is", "mat")):
         y = 50 + 54 * index

@@ -16,9 +16,9 @@ def teacher_forcing() -> Figure:
     for index, (token, guess, label) in enumerate(zip(fed, guesses, labels, strict=True)):
         x, wrong = 136 + 84 * index, guess != label
         pen.arrow(pen.box(x, 22, token, width=66, height=28).bottom, (x, decoder.top[1]))
-        guessed = pen.box(x, 146, guess, "position" if wrong else "muted", 66, 28)
+        guessed = pen.box(x, 146, guess, "positive" if wrong else "muted", 66, 28)
         pen.arrow((x, decoder.bottom[1]), guessed.top)
-        pen.text(x, 184, "large" if wrong else "small", "position" if wrong else "muted", 13)
+        pen.text(x, 184, "large" if wrong else "small", "positive" if wrong else "muted", 13)
         pen.box(x, 222, label, width=66, height=28)
     return pen.figure(
         "The decoder is fed start, le, chat, noir. At the second position it guesses chien where "

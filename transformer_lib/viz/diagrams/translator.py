@@ -62,7 +62,7 @@ def colour_key() -> Figure:
     pen.text(115, 198, "any other number, by its sign", anchor="start")
     return pen.figure(
         "The book's colours: blue for queries, orange for keys, green for values, violet for "
-        "weights and probabilities, pink for positions, and ochre and slate for positive and "
+        "weights and probabilities, pink for positions, and amber and slate for positive and "
         "negative numbers."
     )
 

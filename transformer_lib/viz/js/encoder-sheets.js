@@ -213,7 +213,7 @@ function addAndNormSheets(context, half, input, change) {
   const [gamma, beta] = context.weights[`norm${half}`];
   const learned = { title: "Scale γ and shift β", values: [gamma, beta], rows: ["γ", "β"] };
   return context.add(`norm${half}`, part + 1, half === 1 ? "First norm" : "Second norm: the output", {
-    says: "Subtract the row's mean, divide by its spread, scale by γ and shift by β. ε is 0.00001.",
+    says: "Subtract the row's mean, divide by √variance, scale by γ and shift by β. ε is 0.00001.",
     explain(i, j) {
       const [x, [mean, variance]] = [total.values[i][j], statistics.values[i]];
       const standard = (x - mean) / Math.sqrt(variance + NORM_EPSILON);

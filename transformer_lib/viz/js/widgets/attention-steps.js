@@ -14,6 +14,16 @@ export function attend(q, keys, values, scale) {
 const reachOf = (points, least) => Math.max(least, Math.ceil(Math.max(...points.flat().map(Math.abs))));
 const pair = (point) => `(${point.map((x) => number(x)).join(", ")})`;
 
+/** A value's name goes above or below it, on the side away from the output, lest it seem the ring's. */
+function valueName(axes, value, output, name) {
+  const [x, y] = axes.toPixel(value);
+  const text = axes.caption(value, name, "value");
+  text.setAttribute("x", x + (value[0] > 0 ? 12 : -12));
+  text.setAttribute("y", Math.max(12, y + (value[1] < output[1] ? 20 : -11)));
+  text.setAttribute("text-anchor", value[0] > 0 ? "end" : "start");
+  return text;
+}
+
 export default widget("attention-steps", "Attention, step by step", (root, state) => {
   const reach = () => reachOf([state.get("q"), ...state.get("k")], 3);
   const vector = (index) => state.get("k")[index] ?? state.get("q");
@@ -43,7 +53,7 @@ export default widget("attention-steps", "Attention, step by step", (root, state
       slider(coordinates, 1, "up", span),
       toggle(state, "scale", "divide by √2"),
     ),
-    row(titled("Query and keys: drag a tip", keyPlane), titled("Values and output", valuePlane)),
+    row(titled("Query and keys: drag a tip", keyPlane), titled("Values, and output (ring)", valuePlane)),
     steps,
     summary,
   );
@@ -79,7 +89,7 @@ export default widget("attention-steps", "Attention, step by step", (root, state
       v.map((value, i) => [
         right.segment(value, output, { stroke: hue("weight"), "stroke-width": 0.5 + 7 * weights[i] }),
         disc(right.toPixel(value), 6, "value"),
-        right.caption(value, tokens[i], "value"),
+        valueName(right, value, output, tokens[i]),
       ]),
       disc(right.toPixel(output), 6, "surface", { stroke: hue("ink"), "stroke-width": 2.5 }),
     );

@@ -77,7 +77,7 @@ export default widget("block-steps", "An encoder block, step by step", (root, st
         html("tbody", {}, names.map(line)),
       ),
       note(
-        `Gold is positive and blue negative, with full colour at ±${number(colorLimit, 1)}. `,
+        `Amber is positive and slate blue negative, with full colour at ±${number(colorLimit, 1)}. `,
         distances && "Colours and sizes are the first sentence's. ",
         "Bars are root mean squares over all the features.",
       ),

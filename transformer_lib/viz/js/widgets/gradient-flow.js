@@ -78,7 +78,7 @@ export default widget("gradient-flow", "The gradient in a deep stack", (root, st
     const sizesAt = (scale, residual) => gradientSizes(stack, { depth, scale, activation, residual });
     const chart = (xs, sizes, options) => {
       const curve = (name, residual) => ({ name, xs, ys: sizes(residual).map(Math.log10) });
-      const axes = { width: 320, yRange: [-15, 15], showY: powerOfTen, ...options };
+      const axes = { width: 305, yRange: [-15, 15], showY: powerOfTen, ...options };
       return lineChart([curve("plain", false), curve("residual", true)], axes);
     };
     const byDepth = chart(range(depth + 1), (residual) => sizesAt(scale, residual), {
