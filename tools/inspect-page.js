@@ -12,6 +12,11 @@ export default function inspectPage() {
     copy.querySelectorAll("code, pre, .math").forEach((part) => part.remove());
     return copy.textContent;
   };
+  const clipped = (text) => {
+    const [inner, outer] = [text, text.ownerSVGElement].map((node) => node.getBoundingClientRect());
+    return inner.width > 0 && (inner.left < outer.left - 2 || inner.right > outer.right + 2);
+  };
+  each("svg[role=img] text", clipped, "text runs out of its figure");
   each(".math", (node) => !node.querySelector("mjx-container"), "unrendered maths");
   each("mjx-merror", () => true, "maths error");
   each(":is(p, li)", (node) => /\$|\*\*|\]\(/.test(prose(node)), "raw markup");

@@ -74,6 +74,7 @@ def hover_lines(
         figure.layout[f"{axis}axis"].update(
             title=escape(title),
             type="log" if axis in log else "linear",
+            dtick=1 if axis in log else None,  # a label at each power of ten, and none between
             hoverformat=".3~g",
             exponentformat="power",
             automargin=True,

@@ -21,7 +21,7 @@ from torch import Tensor
 from transformer_lib.viz.figure import Figure
 from transformer_lib.viz.palette import PALETTE, SERIES, color
 
-WIDE, HALF = (5.4, 3.1), (3.5, 2.8)  # inches: two HALF plots share a row
+WIDE, HALF = (5.0, 3.1), (3.3, 2.8)  # inches: two HALF plots share a row
 DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)), (0, (1, 3)))
 STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
@@ -52,7 +52,7 @@ def canvas(x: str, y: str, title: str = "", half: bool = False) -> Iterator[Axes
         yield axes
         handles, names = axes.get_legend_handles_labels()
         if len(names) > 1:
-            across = max(1, (34 if half else 58) // (max(map(len, names)) + 8))
+            across = max(1, (32 if half else 53) // (max(map(len, names)) + 8))
             figure.legend(handles, names, loc="outside lower center", ncols=across)
 
 
