@@ -43,7 +43,8 @@ def main() -> None:
                 "nn.Transformer": BaselineLearner(Baseline(config), recipe, bfloat16),
             }
             steps = {name: partial(x.step, batches, 1e-4, dropout) for name, x in learners.items()}
-            seconds = race(steps, rounds=5)
+            race(steps, rounds=2)  # the first steps also allocate their memory
+            seconds = race(steps, rounds=11)
             flops = sum(model_flops(config, batch) for batch in batches)
             row = {"bfloat16": bfloat16, "dropout": dropout, "peak_gflops": round(peak / 1e9)}
             row["tokens_per_second"] = {name: round(tokens / s) for name, s in seconds.items()}

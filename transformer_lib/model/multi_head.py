@@ -81,7 +81,8 @@ class MultiHeadAttention(nn.Module):
         self, q: Heads, k: Heads, v: Heads, mask: Tensor | None, bias: Tensor | None
     ) -> Heads:
         """Attention in every head: step by step while recorded, otherwise in one fused call."""
-        if is_recorded(self) or bias is not None:
+        fused_is_slow = q.is_cpu and torch.is_autocast_enabled("cpu")  # bfloat16, on short text
+        if is_recorded(self) or bias is not None or fused_is_slow:
             q, k, v = note(self, "q", q), note(self, "k", k), note(self, "v", v)
             scores = (q * self.scale) @ k.transpose(-2, -1)  # (batch, head, query, key)
             scores = note(self, "scores", scores if bias is None else scores + bias)
@@ -90,7 +91,4 @@ class MultiHeadAttention(nn.Module):
         if mask is not None:
             check_mask(mask, (*q.shape[:-1], k.shape[-2]))
             mask = torch.atleast_2d(mask)
-        if q.is_cpu and torch.is_autocast_enabled("cpu"):
-            with torch.autocast("cpu", enabled=False):  # the bfloat16 kernel is slow on short text
-                return self.attend(q.float(), k.float(), v.float(), mask, bias)
         return F.scaled_dot_product_attention(q, k, v, mask, scale=self.scale)

@@ -33,15 +33,19 @@ class ChunkedLoss(torch.autograd.Function):
     def forward(
         ctx: Any, hidden: Tensor, table: Tensor, labels: Tensor, smoothing: float
     ) -> Tensor:
-        rows = 256 if hidden.device.type == "cpu" else 8192
+        device, dtype = hidden.device.type, table.dtype
+        rows = 256 if device == "cpu" else 8192
         total = table.new_zeros(())
         d_hidden, d_table = [], torch.zeros_like(table)
-        for h, y in zip(hidden.split(rows), labels[:, None].split(rows), strict=True):
-            log_probs = (h @ table.T).log_softmax(dim=-1, dtype=table.dtype)
-            total -= (1 - smoothing) * log_probs.gather(1, y).sum()
-            total -= smoothing / len(table) * log_probs.sum()
-            d_logits = log_probs.exp_().sub_(smoothing / len(table))
-            d_logits.scatter_add_(1, y, d_logits.new_full(y.shape, smoothing - 1))
+        if torch.is_autocast_enabled(device):  # cast once, rather than in every product
+            table = table.to(torch.get_autocast_dtype(device))
+        for h, y in zip(hidden.to(table.dtype).split(rows), labels.split(rows), strict=True):
+            logits, right = h @ table.T, (torch.arange(len(y), device=y.device), y)
+            log_probs = logits.log_softmax(dim=-1)
+            total -= (1 - smoothing) * log_probs[right].sum(dtype=dtype)
+            total -= smoothing / len(table) * log_probs.sum(dim=-1).sum(dtype=dtype)
+            d_logits = logits.softmax(dim=-1).sub_(smoothing / len(table))
+            d_logits[right] -= 1 - smoothing
             d_hidden.append(d_logits @ table)
             d_table += d_logits.T @ h
         ctx.save_for_backward(torch.cat(d_hidden).to(hidden.dtype), d_table)
