@@ -25,7 +25,7 @@ lint: $(READY) ## needs Node, and `npm ci` once
 chapter: $(READY) ## rebuild one page of the book: make chapter CH=05
 	$(PY) -m tools.build $(CH)
 
-preview: $(READY) ## one page alone, checked and photographed: make preview CH=05
+preview: $(READY) ## check and photograph one page (CH=05), or all of the built book
 	$(PY) -m tools.preview $(CH)
 
 sync: $(READY) ## regenerate set-up and exercise cells, and strip outputs

@@ -18,6 +18,7 @@ export default function inspectPage() {
   };
   each("svg[role=img] text", clipped, "text runs out of its figure");
   each(".math", (node) => !node.querySelector("mjx-container"), "unrendered maths");
+  each("div.math, div.math > *", (node) => node.scrollWidth > node.clientWidth + 1, "formula is cut off");
   each("mjx-merror", () => true, "maths error");
   each(":is(p, li)", (node) => /\$|\*\*|\]\(/.test(prose(node)), "raw markup");
   each(".cell_output", (node) => shown(node) && node.offsetHeight < 12, "blank output");

@@ -56,12 +56,16 @@ def test_accessibility_was_checked(missing):
 def test_the_checks_notice_a_broken_page(chromium, tmp_path):
     (tmp_path / "broken.html").write_text(
         '<article><p>$x$</p><span class="math">x</span><div class="cell_output"></div>'
+        '<div class="math" style="width: 9px">formula</div>'
+        '<svg role="img" aria-label="A label that runs over the edge" width="9">'
+        '<text y="20">label</text></svg>'
         '<div data-widget="dead"><input type="range"></div><script>oops()</script></article>'
     )
     page, faults = browser.new_page(chromium)
     browser.open_page(page, (tmp_path / "broken.html").as_uri())
     found = {fault.split(":")[0] for fault in browser.visible_faults(page) + faults}
-    assert found == {"raw markup", "unrendered maths", "blank output", "script error"}
+    cut = {"formula is cut off", "text runs out of its figure"}
+    assert found == {"raw markup", "unrendered maths", "blank output", "script error"} | cut
     assert browser.dead_widgets(page) == ["widget does not react: dead"]
     page.close()
 
