@@ -27,6 +27,7 @@ sphinx:
   extra_extensions: [sphinx-mathjax-offline, sphinx.ext.autodoc]
   local_extensions:
     offline_pages: tools
+    widget_signatures: tools
   config:
     language: en
     html_context: {default_mode: auto}

@@ -27,7 +27,8 @@ def build_alone(source: Path, out: Path) -> Path:
     shutil.copytree(ROOT / "book" / "_static", out / "book" / "_static")
     shutil.copy(source, out / "book")
     config = yaml.safe_load(CONFIG.read_text(encoding="utf-8"))
-    config["sphinx"]["local_extensions"] = {"offline_pages": str(ROOT / "tools")}
+    extensions = config["sphinx"]["local_extensions"]
+    config["sphinx"]["local_extensions"] = dict.fromkeys(extensions, str(ROOT / "tools"))
     config["sphinx"]["config"]["suppress_warnings"].append("myst.xref_missing")
     (out / "_config.yml").write_text(yaml.safe_dump(config), encoding="utf-8")
     (out / "_toc.yml").write_text(f"root: book/{source.stem}\n", encoding="utf-8")

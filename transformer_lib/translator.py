@@ -43,7 +43,7 @@ class Inspection:
     def attention(
         self, kind: Literal["encoder", "decoder", "cross"]
     ) -> Float[Tensor, "layer head query key"]:
-        """The weights of one kind of attention, from every layer."""
+        """Every layer's weights, for "encoder", "decoder" or "cross" attention."""
         stack = "encoder" if kind == "encoder" else "decoder"
         part = {"encoder": "self", "decoder": "self", "cross": "cross"}[kind]
         ending = f".{part}_attention.weights"

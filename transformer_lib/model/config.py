@@ -9,7 +9,11 @@ NormPlacement = Literal["post", "pre"]
 
 @dataclass(frozen=True)
 class Config:
-    """The shape of a model. The defaults are the base model of Vaswani et al. (2017)."""
+    """The shape of a model. The defaults are the base model of Vaswani et al. (2017).
+
+    `positions` is "sinusoidal", "learned", "relative", "bucketed", "rotary" or "none". `norm` is
+    "layer" or "rms", placed "post" or "pre". `activation` is "relu", "gelu" or "gelu_tanh".
+    """
 
     vocab_size: int
     d_model: int = 512

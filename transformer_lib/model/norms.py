@@ -43,7 +43,7 @@ class RMSNorm(nn.Module):
 
 
 class BatchNorm(nn.Module):
-    """Standardise each feature over all tokens of the batch. For comparison: no model uses it."""
+    """Standardise each feature over all tokens of the batch. For comparison: `Config` lacks it."""
 
     running_mean: Tensor
     running_var: Tensor

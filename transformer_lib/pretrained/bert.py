@@ -33,7 +33,7 @@ NAMES: NameTable = {
 
 
 class BERT(Published[EncoderOnly]):
-    """Fills in a hidden word. ``BERT.load()`` downloads 440 MB the first time."""
+    """Fills in a hidden word. ``BERT.load()`` downloads bert-base-uncased (440 MB) once."""
 
     HUB_NAME = "google-bert/bert-base-uncased"
     REQUIRED = {

@@ -30,7 +30,7 @@ NAMES: NameTable = {
 
 
 class GPT2(Published[DecoderOnly]):
-    """Continues a text. ``GPT2.load()`` downloads 550 MB the first time."""
+    """Continues a text. ``GPT2.load()`` downloads gpt2 (550 MB) the first time."""
 
     HUB_NAME = "openai-community/gpt2"
     REQUIRED = {

@@ -49,7 +49,7 @@ class Published(ABC, Generic[Model]):
 
     @classmethod
     def load(cls, source: str | Path | None = None, device: str = "cpu") -> Self:
-        """Open a folder, or a model on the Hugging Face hub: by default, `HUB_NAME`."""
+        """Open a folder, or a model on the Hugging Face hub: by default, the class's own."""
         source = cls.HUB_NAME if source is None else source
         tokenizers = checkpoint.extra("tokenizers")
         path = checkpoint.find(source, checkpoint.CONFIG)

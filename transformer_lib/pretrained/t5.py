@@ -50,7 +50,7 @@ LANGUAGES = ("French", "German", "Romanian")  # those that T5 was trained to tra
 
 
 class T5(Published[Transformer]):
-    """Turns one text into another. ``T5.load()`` downloads 240 MB the first time."""
+    """Turns one text into another. ``T5.load()`` downloads t5-small (240 MB) the first time."""
 
     HUB_NAME = "google-t5/t5-small"
     REQUIRED = {
@@ -119,7 +119,7 @@ class T5(Published[Transformer]):
     def attention(
         self, text: str, kind: Literal["encoder", "decoder", "cross"] = "cross"
     ) -> Attention:
-        """The weights of one kind of attention, as the model reads `text` and its own answer."""
+        """The "encoder", "decoder" or "cross" weights, as the model reads `text` and its answer."""
         if kind not in ("encoder", "decoder", "cross"):
             raise ValueError(f"kind must be 'encoder', 'decoder' or 'cross', not {kind!r}.")
         source = self.encode(text)

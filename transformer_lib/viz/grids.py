@@ -1,5 +1,6 @@
 """Tensors, results and tokens as labelled HTML. The browser draws the text, in any script."""
 
+import re
 from collections.abc import Iterable, Sequence
 from html import escape
 
@@ -97,7 +98,8 @@ def table(
     def cell(x: object) -> str:
         if isinstance(x, int | float) and is_number(x):
             return f'<td class="tl-number">{number(x, decimals * isinstance(x, float))}</td>'
-        return f"<td>{escape(str(x))}</td>"
+        breakable = re.sub(r"(?<=[a-z][._])(?=[a-z])", "<wbr>", escape(str(x)))  # dotted.long_names
+        return f"<td>{breakable}</td>"
 
     head = "".join(
         f'<th scope="col" class="{"tl-number" * any(is_number(line[i]) for line in lines)}"'

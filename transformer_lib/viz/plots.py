@@ -130,7 +130,9 @@ def bars(
         axes.barh(list(values), [run.mean() for run in runs], color=color(hue), height=0.65)
         for index, run in enumerate(runs):
             if len(run) > 1:
-                axes.plot([run.min(), run.max()], [index] * 2, "|-", color=color("ink"), lw=1.2)
+                ends = [run.min(), run.max()], [index] * 2
+                axes.plot(*ends, "|-", color=color("surface"), lw=3, mew=3)  # shows on the bar
+                axes.plot(*ends, "|-", color=color("ink"), lw=1.2)
             place = (max(run.max(), 0), index)
             text = f"{run.mean():,.{decimals}f}"
             axes.annotate(text, place, (5, 0), textcoords="offset points", va="center")

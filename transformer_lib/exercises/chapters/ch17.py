@@ -83,7 +83,7 @@ def _answer_cases() -> Iterator[tuple[Tensor, Tensor, int]]:
 EXERCISES = [
     Exercise(
         solution=prefix_lm_mask,
-        title="One mask for all three",
+        title="One mask for GPT and BERT",
         prompt="""A *prefix language model* is a single stack that reads its prompt in both
         directions and writes the rest from left to right. Build its mask. With no prefix it should
         be GPT's, and with nothing but prefix it should be BERT's.""",

@@ -275,7 +275,8 @@ PATIENTS = [
     _patient(
         7,
         "Bad company",
-        symptom="Sentences that are fine alone go wrong in a batch of four. Three raise an error.",
+        symptom="Sentences that are fine alone go wrong in a batch of four. A batch of three fails "
+        "with an error.",
         hints=(
             "The model has four heads. Is that a coincidence?",
             "Write the shape of the mask under that of `scores`, lined up at the right.",

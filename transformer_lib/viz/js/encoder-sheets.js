@@ -35,11 +35,11 @@ export function encoderSheets({ tensors, weights, ids, vocabulary, glosses, pad_
   };
   const x = embeddingSheets(context);
   const middle = addAndNormSheets(context, 1, x, attentionSheets(context, x));
-  const hidden = linearSheet(context, "hidden", 4, "Hidden layer", middle, "W₁", {
+  const hidden = linearSheet(context, "hidden", 4, "Hidden layer", middle, "Weights W₁", {
     says: "The feed-forward network widens each token on its own. ReLU turns negatives into zero.",
     relu: true,
   });
-  const update = linearSheet(context, "ffn", 4, "Feed-forward output", hidden, "W₂", {
+  const update = linearSheet(context, "ffn", 4, "Feed-forward output", hidden, "Weights W₂", {
     says: "A second matrix brings each token back to the model's width.",
   });
   addAndNormSheets(context, 2, middle, update);
@@ -97,7 +97,7 @@ function attentionSheets(context, x) {
     ["k", "Keys K", "key", "what each token can be found by"],
     ["v", "Values V", "value", "what each token hands over"],
   ].map(([step, title, tint, role]) =>
-    linearSheet(context, step, 1, title, x, `W^${title.at(-1)}`, {
+    linearSheet(context, step, 1, title, x, `Weights for ${title.at(-1)}`, {
       tint,
       columns: byHead,
       says: `This is ${role}. Each number is a row of X times a column of weights, plus a bias.`,
@@ -114,8 +114,8 @@ function attentionSheets(context, x) {
       value: heads[Math.floor(j / dK)].values[i][j % dK],
     }),
   });
-  return linearSheet(context, "attention", 1, "Attention output", concat, "W^O", {
-    says: "W^O mixes the heads' findings into one proposed change for each token.",
+  return linearSheet(context, "attention", 1, "Attention output", concat, "Output weights", {
+    says: "The output weights mix the heads' findings into one proposed change for each token.",
   });
 }
 
@@ -240,11 +240,11 @@ function sumSheet(context, step, part, title, a, b, says) {
 }
 
 /** input × W + b. The bias is the last row of the step's weights. */
-function linearSheet(context, step, part, title, input, symbol, { relu, ...details }) {
+function linearSheet(context, step, part, title, input, weights, { relu, ...details }) {
   const values = context.weights[step];
   const rows = [...range(values.length - 1), "bias"];
   const { tint, columns } = details;
-  const layer = { title: `Weights ${symbol}, and bias`, values, rows, tint, columns };
+  const layer = { title: `${weights}, and bias`, values, rows, tint, columns };
   function explain(i, j) {
     const [line, column] = [input.values[i], columnOf(layer, j)];
     const bias = column.pop();

@@ -45,7 +45,7 @@ export function grid(values, options) {
     ),
   );
   if (onPick) listenForPicks(body, onPick);
-  const upright = width > 6 && columns.some((token) => String(token).length > 3);
+  const upright = columns.some((token) => String(token).length > (width > 6 ? 3 : 5)) && width > 5;
   const table = html(
     "table",
     { class: `tl-grid${width > 6 ? " tl-dense" : ""}${upright ? " tl-upright" : ""}` },

@@ -99,6 +99,6 @@ export default widget("attention-steps", "Attention, step by step", (root, state
     shares.style.width = "240px";
     redraw(steps, row(grid(table, { name: "scores", rows: tokens, columns, axes: ["key"] }), shares));
     const terms = weights.map((weight, i) => `${number(weight)} × ${pair(v[i])}`);
-    redraw(summary, `4. sum (the ring): ${terms.join(" + ")} = `, html("b", {}, pair(output)));
+    redraw(summary, `4. sum (the ring): ${terms.join(" + ")} ≈ `, html("b", {}, pair(output)));
   });
 });
