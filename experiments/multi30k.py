@@ -12,14 +12,14 @@ from transformer_lib.training.run_folder import CHECKPOINT
 
 OUT = Path("runs/multi30k-de")
 RECIPE = tl.Recipe(
-    d_model=128, d_ff=384, decoder_layers=3, dropout=0.1, learning_rate=0.006, augment=False
+    d_model=128, d_ff=384, decoder_layers=3, dropout=0.2, learning_rate=0.006, augment=False
 )
 
 
 def main() -> None:
     corpus = tl.load_corpus("multi30k-de")
     if not OUT.exists() or (OUT / CHECKPOINT).exists():
-        tl.train(corpus, OUT, steps=1400, recipe=RECIPE)
+        tl.train(corpus, OUT, steps=2200, recipe=RECIPE)
     translator = tl.Translator.load(OUT)
     sources, references = (list(side) for side in zip(*corpus.test, strict=True))
     translations = translator.translate(sources, beam=5)
