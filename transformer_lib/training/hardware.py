@@ -42,6 +42,15 @@ def describe(device: torch.device | str = "cpu") -> str:
     return f"{name} ({kind}), threads: {torch.get_num_threads()}, torch {torch.__version__}"
 
 
+def limit_kernel_cache() -> None:
+    """On a CPU, torch keeps a bfloat16 kernel for each shape: 1,024 of them take a gigabyte.
+
+    It reads these limits once, so they must be set before its first such product.
+    """
+    for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(name, "128")
+
+
 def keep_freed_memory() -> None:
     """Stop glibc from handing large tensors back to the system, only to fault them in again.
 

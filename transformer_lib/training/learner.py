@@ -9,6 +9,7 @@ from torch.nn.parallel import DistributedDataParallel
 from transformer_lib.model.transformer import Transformer
 from transformer_lib.text.batches import Batch
 from transformer_lib.text.cleaning import PAD
+from transformer_lib.training.hardware import limit_kernel_cache
 from transformer_lib.training.loss import ChunkedLoss
 from transformer_lib.training.muon import Muon
 from transformer_lib.training.recipe import Recipe
@@ -44,6 +45,8 @@ class Learner:
     def __init__(self, model: Transformer, recipe: Recipe, bfloat16: bool | None = None) -> None:
         self.model, self.device = model, model.output.weight.device
         self.bfloat16 = has_bfloat16(self.device) if bfloat16 is None else bfloat16
+        if self.bfloat16:
+            limit_kernel_cache()
         table = model.output.weight
         matrices = [p for p in model.parameters() if p.ndim == 2 and p is not table]
         vectors = [p for p in model.parameters() if p.ndim == 1]
