@@ -29,7 +29,7 @@ def test_dragging_the_query_to_the_origin_gives_the_plain_average(show, page):
     root = show(example())
     expect(root.locator(".tl-readout")).to_contain_text("(1.87, 1.14)")
     root.locator("[data-index='-1']").drag_to(root.locator("svg").first)
-    expect(root.locator(".tl-readout")).to_contain_text("= (1.33, 1.00)")
+    expect(root.locator(".tl-readout")).to_contain_text("≈ (1.33, 1.00)")
 
 
 def test_vectors_that_do_not_fit_the_plane_are_refused():
