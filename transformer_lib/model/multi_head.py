@@ -80,7 +80,7 @@ class MultiHeadAttention(nn.Module):
     def attend(
         self, q: Heads, k: Heads, v: Heads, mask: Tensor | None, bias: Tensor | None
     ) -> Heads:
-        """Attention in every head: step by step while recorded, otherwise in one fused call."""
+        """Attention in every head: step by step or, where that is enough, in one fused call."""
         fused_is_slow = q.is_cpu and torch.is_autocast_enabled("cpu")  # bfloat16, on short text
         if is_recorded(self) or bias is not None or fused_is_slow:
             q, k, v = note(self, "q", q), note(self, "k", k), note(self, "v", v)

@@ -33,7 +33,7 @@ class ChunkedLoss(torch.autograd.Function):
     def forward(
         ctx: Any, hidden: Tensor, table: Tensor, labels: Tensor, smoothing: float
     ) -> Tensor:
-        device, dtype = hidden.device.type, table.dtype
+        device = hidden.device.type
         rows = 256 if device == "cpu" else 8192
         total = table.new_zeros(())
         d_hidden, d_table = [], torch.zeros_like(table)
@@ -42,8 +42,9 @@ class ChunkedLoss(torch.autograd.Function):
         for h, y in zip(hidden.to(table.dtype).split(rows), labels.split(rows), strict=True):
             logits, right = h @ table.T, (torch.arange(len(y), device=y.device), y)
             log_probs = logits.log_softmax(dim=-1)
-            total -= (1 - smoothing) * log_probs[right].sum(dtype=dtype)
-            total -= smoothing / len(table) * log_probs.sum(dim=-1).sum(dtype=dtype)
+            total -= (1 - smoothing) * log_probs[right].sum(dtype=total.dtype)
+            total -= smoothing / len(table) * log_probs.sum(dim=-1).sum(dtype=total.dtype)
+            # On a CPU, a second softmax is faster than exp(log_probs).
             d_logits = logits.softmax(dim=-1).sub_(smoothing / len(table))
             d_logits[right] -= 1 - smoothing
             d_hidden.append(d_logits @ table)

@@ -45,7 +45,8 @@ export function grid(values, options) {
     ),
   );
   if (onPick) listenForPicks(body, onPick);
-  const upright = columns.some((token) => String(token).length > (width > 6 ? 3 : 5)) && width > 5;
+  const longest = Math.max(...columns.map((token) => String(token).length));
+  const upright = (width > 6 && longest > 3) || (width > 5 && longest > 5); // to fit a phone
   const table = html(
     "table",
     { class: `tl-grid${width > 6 ? " tl-dense" : ""}${upright ? " tl-upright" : ""}` },
